@@ -1,0 +1,1 @@
+"""EnergyPlus runs: in process, in a pool of workers, behind a stored cache."""

@@ -1,0 +1,55 @@
+"""Reading users' files, and writing ours so that nothing is lost or misread."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zec.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    """A user's file, refused by name if it is missing, unreadable or too large."""
+    try:
+        if path.stat().st_size > limit_mb * 1e6:
+            raise InputError(f"{path}: the file is larger than {limit_mb} MB. Split it or shorten it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+
+
+def decode(content: bytes, path: Path) -> str:
+    """The text of a file, in whatever encoding it was saved."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
+    return str(match)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a whole file or none of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_csv(path: Path, table: "pd.DataFrame") -> None:
+    """Write a table without its index. Text that a spreadsheet would run gets a leading apostrophe."""
+
+    def as_text(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    safe = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
+        safe[column] = table[column].map(as_text)
+    write_atomically(path, safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n"))

@@ -1,0 +1,1 @@
+"""Logger files, weather and HVAC status, brought onto the simulation's clock."""

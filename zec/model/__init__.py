@@ -1,0 +1,1 @@
+"""The user's IDF: read, stripped, upgraded, given genes and rigged."""

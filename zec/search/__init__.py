@@ -1,0 +1,1 @@
+"""The searches for the models that need the least energy."""

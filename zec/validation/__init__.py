@@ -1,0 +1,1 @@
+"""Indices, rankings and what they say about a calibration."""

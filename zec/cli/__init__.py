@@ -9,7 +9,20 @@ import typer
 import zec
 from zec.errors import InputError
 
-COMMANDS = ["example", "init", "check", "calibrate", "validate", "report", "retrofit", "synthesize", "score", "weather", "savings", "schema"]
+COMMANDS = [
+    "example",
+    "init",
+    "check",
+    "calibrate",
+    "validate",
+    "report",
+    "retrofit",
+    "synthesize",
+    "score",
+    "weather",
+    "savings",
+    "schema",
+]
 
 app = typer.Typer(
     name="zec",

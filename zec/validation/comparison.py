@@ -79,9 +79,10 @@ class Comparison:
     def pearson(self) -> np.ndarray:
         return pearson(self.y, self.s)
 
-    def within(self, tolerance: float) -> np.ndarray:
-        """The share of errors inside a band. One that lies on its edge counts, whatever the rounding."""
-        return (self.absolute <= tolerance + 1e-9).mean(-1)
+
+def inside(misses: np.ndarray, tolerance: float) -> np.ndarray:
+    """Which absolute errors lie in the band. One on its edge counts, whatever the rounding."""
+    return misses <= tolerance + 1e-9
 
 
 def squares(values: np.ndarray) -> np.ndarray:

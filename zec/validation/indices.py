@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from zec.errors import suggestion
-from zec.validation.comparison import Comparison, centred, is_constant, pearson, ranks, squares
+from zec.validation.comparison import Comparison, centred, inside, is_constant, pearson, ranks, squares
 
 AGREEMENT = "agreement"
 RECOMMENDED = ("logNSE", "rNSE", "rd", "MAPE", "CV_RMSE", "cp", "p_factor")
@@ -156,7 +156,7 @@ INDICES = {index.name: index for index in (
     Index("BIC", "Bayesian information criterion", "n ln MSE + D ln n", None, "lowest",
           lambda c: c.n * np.log(c.sum_squared / c.n) + c.parameters * np.log(c.n), (_EXACT,)),
     Index("p_factor", "p-factor", "share of steps with |e| ≤ tolerance", 1, "highest",
-          lambda c: c.within(c.tolerance)),
+          lambda c: inside(c.absolute, c.tolerance).mean(-1)),
 )}
 # fmt: on
 

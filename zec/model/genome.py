@@ -1,0 +1,98 @@
+"""From the `parameters` section to genes, and from the genes' values back to IDF text."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from zec.config.parameters import Parameter, Parameters
+from zec.errors import InputError
+from zec.model import text
+from zec.model.building import Building
+from zec.model.draft import Draft, Slot
+from zec.model.explicit import ExplicitGenes
+from zec.model.genes import Gene
+from zec.model.text import Origin, Record
+
+_MARK = "@zec@"
+
+
+@dataclass(frozen=True, eq=False)
+class Genome:
+    """A building's genes. Values are given in the order of `genes`."""
+
+    building: Building
+    genes: tuple[Gene, ...]
+    envelope: str
+    """The building's records and what zec added, in version 25.2, with a placeholder in each gene's fields."""
+    notes: list[str]
+    """What was asked for and could not be done, such as a solar gene for a zone with no window."""
+    _slots: tuple[Slot, ...]
+    _changes: dict[Origin, str]
+    _added: tuple[Record, ...]
+
+    @cached_property
+    def uncalibrated(self) -> str:
+        """The envelope as the user made it: no gene applied and nothing added."""
+        return text.dump(self.building.records)
+
+    def fill(self, text: str, values: Sequence[float]) -> str:
+        """Text made from `envelope`, with numbers for its placeholders."""
+        return _filled(text, self._numbers(values))
+
+    def patch(self, values: Sequence[float]) -> bytes:
+        """The user's own file with these values, and with the objects that zec added at its end."""
+        numbers = self._numbers(values)
+        changes = {origin: _filled(value, numbers) for origin, value in self._changes.items()}
+        added = [
+            record.with_fields({at: _filled(value, numbers) for at, value in enumerate(record.values)})
+            for record in self._added
+        ]
+        # A blank that stays blank must not lengthen its object.
+        return self.building.patched({origin: value for origin, value in changes.items() if value}, added)
+
+    def _numbers(self, values: Sequence[float]) -> list[str]:
+        by_key = {gene.key: float(value) for gene, value in zip(self.genes, values, strict=True)}
+        return [slot.text(by_key) for slot in self._slots]
+
+
+def _filled(template: str, numbers: Sequence[str]) -> str:
+    parts = template.split(_MARK)
+    parts[1::2] = [numbers[int(index)] for index in parts[1::2]]
+    return "".join(parts)
+
+
+def resolve_genes(
+    building: Building, parameters: Parameters, measured: Collection[str], *, gains_factor: bool = False
+) -> Genome:
+    """The genes that `parameters` asks for, in its order. Genes of single zones go to the `measured` ones.
+
+    `gains_factor` appends a hidden gene: one factor on the internal gains that no other gene claims.
+    """
+    draft = Draft(building, measured)
+    explicit = ExplicitGenes(draft)
+    for order, entry in enumerate(parameters):
+        if isinstance(entry, Parameter):
+            explicit.add(entry, f"parameters[{order}]")
+    return _genome(draft, list(draft.genes.values()))
+
+
+def _genome(draft: Draft, genes: Sequence[Gene]) -> Genome:
+    slots = {slot: f"{_MARK}{index}{_MARK}" for index, slot in enumerate(dict.fromkeys(draft.slots.values()))}
+    marks = {place: slots[slot] for place, slot in draft.slots.items()}
+
+    def marked(record: Record) -> Record:
+        places = (field.origin or (record, at) for at, field in enumerate(record.fields))
+        found = {at: marks[place] for at, place in enumerate(places) if place in marks}
+        return record.with_fields(found) if found else record
+
+    records = {record: marked(record) for record in draft.records}
+    changes = {(a, b): mark for (a, b), mark in marks.items() if isinstance(a, int)}
+    return Genome(
+        draft.building,
+        tuple(genes),
+        text.dump(records.values()),
+        draft.notes,
+        tuple(slots),
+        draft.renamed | changes,
+        tuple(records[record] for record in draft.added),
+    )

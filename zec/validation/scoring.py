@@ -65,7 +65,7 @@ class Scorer:
 
     def errors(self, sums: pd.DataFrame) -> pd.DataFrame:
         """Errors in K and p-factors, from a row of the first half's sums plus one of the second's."""
-        zone_squares = sums[list(self.pool.parts)].to_numpy()
+        zone_squares = sums[[f"squares {zone}" for zone in self.pool.parts]].to_numpy()
         steps = np.array([part.stop - part.start for part in self.pool.parts.values()])
         return pd.DataFrame(
             {
@@ -112,7 +112,7 @@ class Scorer:
                     "squares": squares(of_mean),
                     "inside": inside(of_mean, self.settings.tolerance).sum(-1),
                     "zones inside": (inside(of_zones, self.settings.tolerance) & in_half).sum(-1),
-                    **{zone: squares(of_zones[:, part]) for zone, part in self.pool.parts.items()},
                 }
+                | {f"squares {zone}": squares(of_zones[:, part]) for zone, part in self.pool.parts.items()}
             )
         return tables

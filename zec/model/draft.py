@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from zec.files import decode
 from zec.model import schema
 from zec.model.building import Building
 from zec.model.genes import FACTOR, Gene
 from zec.model.layout import Layout
-from zec.model.text import Field, Origin, Record, to_number
+from zec.model.text import Field, Origin, Record, parse, to_number
 
 Cell = tuple[Record, int]
 """A record and the position of one of its fields."""
@@ -69,6 +71,20 @@ class Draft:
         self.notes: list[str] = []
         self._names = {record.name.lower() for record in (*building.records, *building.unused)}
 
+    @cached_property
+    def own_text(self) -> str:
+        return decode(self.building.content, self.building.path)
+
+    @cached_property
+    def own_records(self) -> list[Record]:
+        """Every object of the user's file, in its own version."""
+        return parse(self.own_text)
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """Every value in the user's file, in lower case."""
+        return {field.value.lower() for record in self.own_records for field in record.fields}
+
     def layout(self) -> Layout:
         """An index of the records as they are now."""
         return Layout(self.records)
@@ -90,6 +106,11 @@ class Draft:
 
     def is_free(self, cell: Cell) -> bool:
         return self.is_writable(cell) and self.slot(cell) is None
+
+    def note_skipped(self, what: str, zones: Sequence[str], reason: str) -> None:
+        if zones:
+            named = ", ".join(zones[:5]) + (f" and {len(zones) - 5} more" if len(zones) > 5 else "")
+            self.notes.append(f"No gene for {what} in {named}: {reason}.")
 
     def new_name(self, stem: str, place: str) -> str:
         """A name that no object has, for something of one zone's own."""
@@ -139,7 +160,9 @@ class Draft:
                 slot = replace(slot, factors=(*slot.factors, (gene, powers[order] if powers else 1)))
             else:
                 slot = replace(slot, setter=gene)
-            self.slots[self.place(cell)] = replace(slot, ceiling=min(slot.ceiling, top))
+            self.slots[self.place(cell)] = replace(
+                slot, ceiling=min(slot.ceiling, max(top, slot.base or 0.0))
+            )
 
     def vary(
         self, cells: Sequence[Cell], low: float, high: float, label: str, zones: Iterable[str] | None

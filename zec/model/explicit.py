@@ -5,8 +5,7 @@ import re
 from functools import cached_property
 
 from zec.config.parameters import Parameter
-from zec.files import decode
-from zec.model import schema, text
+from zec.model import schema
 from zec.model.draft import Cell, Draft, object_name
 from zec.model.genes import FACTOR, Gene
 from zec.model.selection import Selection, field_name, ignored, nothing_to_scale
@@ -108,23 +107,15 @@ class ExplicitGenes:
         kind = selection.kind(self._records).name
         if any(record.kind == kind and selection.matches(record) for record in self._records):
             return
-        if any(record.kind == kind and selection.matches(record) for record in self._own_records):
+        if any(record.kind == kind and selection.matches(record) for record in self._draft.own_records):
             raise selection.error(
                 f"{kind} is left out of the calibration, with the HVAC and the run's settings, so the "
                 "temperatures say nothing about it. Remove this entry."
             )
 
     @cached_property
-    def _own_text(self) -> str:
-        return decode(self._draft.building.content, self._draft.building.path)
-
-    @cached_property
-    def _own_records(self) -> list[Record]:
-        return text.parse(self._own_text)
-
-    @cached_property
     def _own_lines(self) -> list[str]:
-        return re.split(r"\r\n|\n|\r", self._own_text)
+        return re.split(r"\r\n|\n|\r", self._draft.own_text)
 
     def _commented_names(self, record: Record) -> dict[str, int]:
         """The names that the user's own `!-` comments give to a record's fields."""

@@ -1,12 +1,17 @@
 """From the `parameters` section to genes, and from the genes' values back to IDF text."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from zec.config.parameters import Parameter, Parameters
+from zec.config.parameters import Family, Parameter, Parameters
 from zec.errors import InputError
 from zec.model import text
+from zec.model.auto.air import add_infiltration, add_window_opening
+from zec.model.auto.gains import add_gains_factor, add_internal_gains
+from zec.model.auto.glazing import add_glazing, add_solar_gain
+from zec.model.auto.mass import add_air_capacitance, add_internal_mass
+from zec.model.auto.opaque import add_opaque_layers
 from zec.model.building import Building
 from zec.model.draft import Draft, Slot
 from zec.model.explicit import ExplicitGenes
@@ -14,6 +19,13 @@ from zec.model.genes import Gene
 from zec.model.text import Origin, Record
 
 _MARK = "@zec@"
+# In the order in which they claim fields, which is after the explicit entries.
+_FAMILIES: dict[Family, tuple[Callable[[Draft], None], ...]] = {
+    "window_opening": (add_window_opening,),
+    "solar_gain": (add_solar_gain,),
+    "internal_gains": (add_internal_gains,),
+    "auto": (add_opaque_layers, add_glazing, add_infiltration, add_internal_mass, add_air_capacitance),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +60,8 @@ class Genome:
             for record in self._added
         ]
         # A blank that stays blank must not lengthen its object.
-        return self.building.patched({origin: value for origin, value in changes.items() if value}, added)
+        wanted = {origin: value for origin, value in changes.items() if value or not self._changes[origin]}
+        return self.building.patched(wanted, added)
 
     def _numbers(self, values: Sequence[float]) -> list[str]:
         by_key = {gene.key: float(value) for gene, value in zip(self.genes, values, strict=True)}
@@ -70,10 +83,27 @@ def resolve_genes(
     """
     draft = Draft(building, measured)
     explicit = ExplicitGenes(draft)
-    for order, entry in enumerate(parameters):
+    entries: dict[str, int] = {}
+
+    def rank(order: int) -> int:
+        entry = parameters[order]
+        return -1 if isinstance(entry, Parameter) else list(_FAMILIES).index(entry)
+
+    for order in sorted(range(len(parameters)), key=rank):
+        entry = parameters[order]
         if isinstance(entry, Parameter):
             explicit.add(entry, f"parameters[{order}]")
-    return _genome(draft, list(draft.genes.values()))
+        elif entry not in parameters[:order]:
+            for step in _FAMILIES[entry]:
+                step(draft)
+        entries |= {key: order for key in draft.genes if key not in entries}
+    if not draft.genes:
+        raise InputError(f"parameters: these give no gene in this model. {' '.join(draft.notes)} Add `auto`.")
+    if gains_factor:
+        add_gains_factor(draft)
+    return _genome(
+        draft, sorted(draft.genes.values(), key=lambda gene: entries.get(gene.key, len(parameters)))
+    )
 
 
 def _genome(draft: Draft, genes: Sequence[Gene]) -> Genome:

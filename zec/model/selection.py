@@ -59,7 +59,7 @@ class Selection:
         candidates = [record for record in records if record.kind == kind.name]
         if not candidates:
             hint = suggestion(kind.name, sorted({record.kind for record in records}))
-            raise self.error(f"the model's envelope has no {kind.name}. {hint}")
+            raise self.error(f"the model has no {kind.name} that acts while the HVAC is off. {hint}")
         if found := [record for record in candidates if self.matches(record)]:
             return found
         name = self.selector.name

@@ -1,0 +1,126 @@
+"""Genes for outdoor air: what leaks in, and what occupants let in when they are warm."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from zec.model.amounts import amount, method
+from zec.model.auto import network
+from zec.model.auto.airing import WARM, constant_value, vary_threshold
+from zec.model.auto.parts import OUTDOORS, list_parts
+from zec.model.auto.zoning import amount_cells, are_free, objects_by_zone
+from zec.model.building import Zone
+from zec.model.draft import Draft, number_text
+from zec.model.layout import Layout
+from zec.model.text import Record, new_record
+
+_LEAKS = tuple(
+    f"ZoneInfiltration:{kind}" for kind in ("DesignFlowRate", "EffectiveLeakageArea", "FlowCoefficient")
+)
+_OPENINGS = ("ZoneVentilation:DesignFlowRate", "ZoneVentilation:WindandStackOpenArea")
+_THRESHOLD = "Minimum Indoor Temperature"
+_THRESHOLD_SCHEDULE = f"{_THRESHOLD} Schedule Name"
+# Air changes per hour: the lowest, the start and the highest, for an object that zec adds.
+_LEAKY_ROOM, _INNER_ROOM, _OPEN_WINDOWS = (0.02, 0.3, 2.0), (0.005, 0.05, 1.0), (0.1, 2.0, 12.0)
+
+
+def add_infiltration(draft: Draft) -> None:
+    """Each measured zone's leakage, of whatever kind the model uses."""
+    if network.is_active(draft.layout()):
+        network.add_leakage(draft)
+        return
+    leaks, layout = objects_by_zone(draft, _LEAKS), draft.layout()
+    exposed, always = _exposed_areas(layout), _Always(draft)
+    for zone in draft.zones:
+        label, area = f"Infiltration of {zone.name}", exposed[zone.name]
+        own = [leak for leak in leaks[zone.name] if area or "exterior" not in method(leak)]
+        if not own:
+            _add_flow(draft, _LEAKS[0], "Infiltration", zone, always, _LEAKY_ROOM if area else _INNER_ROOM)
+        elif are_free(draft, own):
+            high = _factor_to_reach(1.5, own, zone, area)
+            draft.vary(amount_cells(own), 0.2, high, label, [zone.name])
+
+
+def add_window_opening(draft: Draft) -> None:
+    """For each measured zone, the flow through open windows and the indoor temperature that opens them."""
+    if network.is_active(draft.layout()):
+        network.add_window_opening(draft)
+        return
+    openings, layout = objects_by_zone(draft, _OPENINGS, _opens_when_warm), draft.layout()
+    exposed, always, bare = _exposed_areas(layout), _Always(draft), []
+    for zone in draft.zones:
+        own = openings[zone.name]
+        if not own and not exposed[zone.name]:
+            bare.append(zone.name)
+            continue
+        if not own:
+            own = [_add_flow(draft, _OPENINGS[0], "Window opening", zone, always, _OPEN_WINDOWS)]
+            draft.write(own[0], _THRESHOLD, number_text(WARM))
+            draft.write(own[0], "Delta Temperature", "1")
+        elif are_free(draft, own):
+            high = _factor_to_reach(_OPEN_WINDOWS[2], own, zone, 0.0)
+            draft.vary(amount_cells(own), 0.1, high, f"Window opening of {zone.name}", [zone.name])
+        else:
+            continue  # an explicit entry holds the flow, perhaps of an object that several zones share
+        _vary_own_threshold(draft, layout, own, zone.name)
+    draft.note_skipped("window_opening", bare, "no surface to the outdoors")
+
+
+def _opens_when_warm(record: Record) -> bool:
+    """Ventilation with no threshold runs in winter too, so it is not the occupants' answer to heat."""
+    natural = record.kind != _OPENINGS[0] or record.setting("Ventilation Type") == "natural"
+    return natural and (bool(record[_THRESHOLD_SCHEDULE]) or (record.number(_THRESHOLD) or 0.0) > 10)
+
+
+def _vary_own_threshold(draft: Draft, layout: Layout, openings: Sequence[Record], zone: str) -> None:
+    cells = []
+    for record in openings:
+        cell, schedule = (record, record.position(_THRESHOLD)), record[_THRESHOLD_SCHEDULE]
+        value = constant_value(draft, layout, schedule) if schedule else record.number(_THRESHOLD)
+        if value is None or not draft.is_free(cell):
+            continue
+        if schedule:
+            draft.write(record, _THRESHOLD_SCHEDULE, "")
+            draft.write(record, _THRESHOLD, number_text(value))
+        cells.append(cell)
+    vary_threshold(draft, cells, zone, [zone])
+
+
+class _Always:
+    """A schedule that is always 1, added when it is first needed. Old versions allow no blank for it."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._name = draft, ""
+
+    def name(self) -> str:
+        if not self._name:
+            self._name = self._draft.new_name("Always on", "schedule")
+            self._draft.add(new_record("Schedule:Constant", self._name, "", "1"))
+        return self._name
+
+
+def _add_flow(
+    draft: Draft, kind: str, what: str, zone: Zone, always: _Always, air_changes: tuple[float, float, float]
+) -> Record:
+    low, start, high = air_changes
+    named = {"Air Changes per Hour": number_text(start), "Constant Term Coefficient": "1"}
+    name = draft.new_name(what, zone.name)
+    record = draft.add(new_record(kind, name, zone.name, always.name(), "AirChanges/Hour", named=named))
+    draft.set_range(amount_cells([record]), start, low, high, f"{what} of {zone.name}", [zone.name])
+    return record
+
+
+def _exposed_areas(layout: Layout) -> dict[str, float]:
+    areas: dict[str, float] = defaultdict(float)
+    for part in list_parts(layout):
+        areas[part.zone] += part.area if part.boundary == OUTDOORS else 0.0
+    return areas
+
+
+def _factor_to_reach(air_changes: float, records: Sequence[Record], zone: Zone, exposed: float) -> float:
+    """The factor that brings these flows to so many air changes per hour, but from 3 to 30."""
+    sizes = {"flow/zone": 1.0, "flow/area": zone.floor_area, "airchanges/hour": zone.volume / 3600}
+    sizes |= {"flow/exteriorarea": exposed, "flow/exteriorwallarea": exposed}
+    if not all(sizes.get(method(record)) for record in records):
+        return 5.0  # the flow depends on the weather or on the people
+    own = sum(amount(record) * sizes[method(record)] for record in records) * 3600 / zone.volume
+    return min(max(air_changes / own, 3.0), 30.0)

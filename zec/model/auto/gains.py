@@ -1,0 +1,62 @@
+"""Factors on the heat that people, lights and equipment give off."""
+
+from collections.abc import Sequence
+
+from zec.model.amounts import amount, method
+from zec.model.auto.parts import place_position
+from zec.model.auto.zoning import amount_cells, are_free, objects_by_zone
+from zec.model.draft import Draft
+from zec.model.genes import FACTOR, Gene
+from zec.model.layout import Layout
+from zec.model.text import Record
+
+_GAINS = (
+    "People",
+    "Lights",
+    *(f"{fuel}Equipment" for fuel in ("Electric", "Gas", "HotWater", "Steam", "Other")),
+)
+_LOW, _HIGH = 0.3, 3.0
+
+
+def add_internal_gains(draft: Draft) -> None:
+    """One factor for each measured zone."""
+    gains, layout, bare = objects_by_zone(draft, _GAINS), draft.layout(), []
+    for zone in (zone.name for zone in draft.zones):
+        label = f"Internal gains of {zone}"
+        gene = Gene("Zone", zone, "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, label, frozenset([zone]))
+        if not _scale(draft, layout, gene, gains[zone]):
+            bare.append(zone)
+    draft.note_skipped(
+        "internal_gains", bare, "no people, lights or equipment that another entry leaves free"
+    )
+
+
+def add_gains_factor(draft: Draft) -> None:
+    """One hidden factor on all the gains that no gene claims."""
+    layout = draft.layout()
+    gains = [record for record in layout.all(*_GAINS) if amount(record) and are_free(draft, [record])]
+    zones = frozenset(zone for record in gains for zone in _zones(layout, record))
+    gene = Gene(
+        "Zone", "*", "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, "All internal gains", zones, True
+    )
+    _scale(draft, layout, gene, gains)
+
+
+def _zones(layout: Layout, record: Record) -> list[str]:
+    return layout.zones_of(record[place_position(record)])
+
+
+def _scale(draft: Draft, layout: Layout, gene: Gene, gains: Sequence[Record]) -> bool:
+    free = [record for record in gains if are_free(draft, [record])]
+    # A gain given per person follows the people already.
+    peopled = {zone for record in free if record.kind == "People" for zone in _zones(layout, record)}
+    free = [
+        r
+        for r in free
+        if r.kind == "People" or "/person" not in method(r) or peopled.isdisjoint(_zones(layout, r))
+    ]
+    if free:
+        draft.bind(
+            gene, amount_cells(free), [-1 if method(record) == "area/person" else 1 for record in free]
+        )
+    return bool(free)

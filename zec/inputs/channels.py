@@ -1,0 +1,299 @@
+"""The series that a file holds, whether its table is wide or long."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from zec.errors import InputError
+from zec.inputs.names import plain, words
+from zec.inputs.table import Table, read_tables
+from zec.inputs.timeline import Source, read_times, source_of, time_sources
+from zec.inputs.units import is_unit, scale, to_celsius, unit_in
+
+_KEY = re.compile(
+    r"((entity|sensor|device|logger|zone|room|space|point|channel|tag|meter|node|location|variable|series|statistic)"
+    r" ?)+(id|name|no|number)?|id|name|parameter|quantity|metric|field|measurement|type|raum|piece|capteur|sonde|zona|sala"
+)
+_VALUE = re.compile(r"(present |mean )?(value|val|state|reading|wert|messwert|valeur|valor|valore|waarde)")
+_UNIT = re.compile(r"units?( of measurement)?|uom|einheit|unite|unidad")
+_COUNTER = re.compile(r"|no|nr|n|index|record|row|unnamed \d+|column 1")
+_SERIES_LIMIT = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """One sensor's readings in one file, sorted, each stamp once."""
+
+    name: str
+    path: Path
+    values: pd.Series
+    unit: str = ""
+    labels: tuple[str, ...] = ()
+    """Other names of the column: further header rows, or the keys of a long table."""
+    titles: tuple[str, ...] = ()
+    """The names of the whole table: its sheet, and what stands above it."""
+    problem: str | None = None
+    """Why it cannot be used. It stops only those who need this channel."""
+    notes: tuple[str, ...] = field(default=())
+
+    def checked(self) -> pd.Series:
+        """The readings, unless they have a fault that the user must mend."""
+        if self.problem:
+            raise InputError(self.problem)
+        return self.values
+
+
+def read_channels(path: Path, timezone: str | None, dayfirst: bool | None) -> list[Channel]:
+    """Every column of numbers in a file, and every sensor of a long table."""
+    tables = read_tables(path)
+    timed = [(table, sources) for table in tables if (sources := time_sources(table))]
+    if len(tables) > 1:  # a sheet of details may mention a date or two
+        timed = [(table, own) for table, own in timed if _is_timed(table, own[0])] or timed
+    channels = [
+        channel
+        for table, sources in timed or [(tables[0], [source_of(tables[0])])]
+        for source, columns in _blocks(table, sources)
+        for channel in _block_channels(table, source, columns, timezone, dayfirst)
+    ]
+    if not any(channel.values.notna().any() or channel.problem for channel in channels):
+        raise InputError(f"{path}: no column holds numbers beside the time. Export the readings again.")
+    return channels
+
+
+def _is_timed(table: Table, source: Source) -> bool:
+    return (
+        table.cells(next(iter(source.values()))).astype(str).str.match(r"\d|\w+ \d").mean() > 0.8
+        or "time" in source
+    )
+
+
+def _blocks(table: Table, sources: list[Source]) -> list[tuple[Source, list[str]]]:
+    """The columns that each source of times serves. Loggers pasted side by side each keep their own stamps."""
+    of_time = {name for source in sources for name in source.values()}
+    rest = [
+        name
+        for name in table.columns
+        if name not in of_time and table.about[name].kind not in ("time", "date", "stamp")
+    ]
+    starts = {
+        source["date"]: source
+        for source in sources
+        if table.about[source.get("date", table.columns[0])].kind == "stamp"
+        and "date" in source
+        or "time" in source
+        and "date" in source
+    }
+    blocks: list[tuple[Source, list[str]]] = []
+    for name in table.columns:
+        if name in starts:
+            blocks.append((starts[name], []))
+        elif name in rest and blocks:
+            blocks[-1][1].append(name)
+    if len(blocks) > 1 and all(any(table.about[name].kind == "number" for name in own) for _, own in blocks):
+        return blocks
+    return [(sources[0], rest)]
+
+
+def _block_channels(
+    table: Table, source: Source, columns: list[str], timezone: str | None, dayfirst: bool | None
+) -> Iterator[Channel]:
+    named_keys = [name for name in columns if _is_named_key(table, name)]
+    unit_columns = [name for name in columns if _is_unit_column(table, name)]
+    candidates = [name for name in columns if name not in named_keys + unit_columns]
+    values = [name for name in candidates if _holds_numbers(table, name)]
+    if not values:
+        return
+    # A row needs a time only if it holds a reading.
+    rows = np.flatnonzero(table.cells(source.get("time") or next(iter(source.values()))).notna())
+    if len(rows) < len(table):
+        rows = np.flatnonzero(np.any([~np.isnan(table.parsed(name).values) for name in values], axis=0))
+    if not rows.size:
+        return
+    texts = [name for name in candidates if name not in values and table.about[name].kind == "text"]
+    keys = named_keys or _unnamed_keys(table, source, texts)
+    series, labels = _series(table, keys, rows)
+    times, notes = read_times(table, source, timezone, dayfirst, rows, series if keys else None)
+    titles = _titles(table)
+    order = np.argsort(series, kind="stable")
+    for label, own in zip(labels, np.split(order, np.cumsum(np.bincount(series))[:-1]), strict=True):
+        index = times[own]
+        for name in values:
+            after = [
+                unit for unit in unit_columns if table.columns.index(unit) == table.columns.index(name) + 1
+            ]
+            unit_column = after or (unit_columns if len(values) == 1 or _VALUE.fullmatch(words(name)) else [])
+            channel = _channel(table, name, rows[own] if keys else rows, index, next(iter(unit_column), None))
+            generic = bool(_VALUE.fullmatch(words(name)))
+            if any(label) and (len(labels) > 1 or generic):
+                key = " ".join(filter(None, label))
+                whole = key if len(values) == 1 or generic else f"{key} {name}"
+                channel = replace(channel, name=whole, unit=channel.unit or unit_in(key), labels=(name,))
+            yield replace(
+                channel, labels=(*channel.labels, *label), titles=titles, notes=(*channel.notes, *notes)
+            )
+
+
+def _holds_numbers(table: Table, name: str) -> bool:
+    if table.about[name].kind == "text" and not _VALUE.fullmatch(words(name)):
+        if table.cells(name).head(5000).nunique() > 1000:
+            return False
+        parsed = table.parsed(name)
+        return bool(np.count_nonzero(~np.isnan(parsed.values)) > parsed.unreadable.size)
+    parsed = table.parsed(name)
+    if _COUNTER.fullmatch(words(name)) or words(name) in ("id", "property"):
+        steps = np.diff(parsed.values[:300])
+        return not (np.mean(np.abs(steps) == 1) > 0.9 if steps.size else True) and "unnamed" not in words(
+            name
+        )
+    return (
+        not parsed.unreadable.size or not np.isnan(parsed.values).all() or table.about[name].kind == "number"
+    )
+
+
+def _is_named_key(table: Table, name: str) -> bool:
+    if not _KEY.fullmatch(words(name)) or table.about[name].kind == "blank":
+        return False
+    cells = table.cells(name)
+    if cells.isna().mean() > 0.5 or (len(cells) > 1 and cells.head(20_000).is_unique and words(name) == "id"):
+        return False
+    if table.about[name].kind == "text":
+        return True
+    # A column of numbers headed 'Room' may as well hold that room's readings.
+    others = [other for other in table.columns if other != name and table.about[other].kind == "number"]
+    values = table.parsed(name).values
+    identifies = re.search(r"(id|no|number)$", words(name)) or any(
+        _VALUE.fullmatch(words(other)) or words(other).startswith("temp") for other in others
+    )
+    return bool(others and identifies and (values == np.round(values)).all())
+
+
+def _is_unit_column(table: Table, name: str) -> bool:
+    if table.about[name].kind != "text":
+        return False
+    said = {str(cell) for cell in table.cells(name).head(300).dropna()}
+    return bool(_UNIT.match(words(name))) or (
+        bool(said) and all(is_unit(cell) and len(cell) > 1 for cell in said)
+    )
+
+
+def _unnamed_keys(table: Table, source: Source, texts: list[str]) -> list[str]:
+    """The text columns that tell sensors apart: those that explain why stamps repeat or start over."""
+    if not texts:
+        return []
+    stamps = pd.DataFrame({name: table.cells(name) for name in source.values()})
+    keys: list[str] = []
+    for name in sorted(texts, key=lambda name: table.cells(name).nunique()):
+        repeats = stamps.duplicated().sum()
+        with_key = stamps.assign(**{name: table.cells(name)})
+        few = table.cells(name).nunique() * 2 <= len(table)
+        if few and repeats > 0.2 * len(table) and with_key.duplicated().sum() < 0.9 * repeats:
+            stamps = with_key
+            keys.append(name)
+    return sorted(keys, key=table.columns.index)
+
+
+def _series(table: Table, keys: list[str], rows: np.ndarray) -> tuple[np.ndarray, list[tuple[str, ...]]]:
+    """Each row's sensor, and each sensor's keys."""
+    series, labels = np.zeros(len(rows), np.int64), [tuple[str, ...]()]
+    for key in keys:
+        codes, texts = table.distinct(key)
+        spellings = {plain(text): text for text in reversed(texts)}
+        same, names = pd.factorize(np.array([spellings[plain(text)] for text in texts], dtype=object))
+        series, pairs = pd.factorize(series * len(names) + same[codes[rows]])
+        labels = [(*labels[pair // len(names)], names[pair % len(names)]) for pair in pairs]
+        if len(labels) > _SERIES_LIMIT:
+            raise InputError(f"{table.place(column=key)}: more than {_SERIES_LIMIT} sensors. Export fewer.")
+    return series.astype(np.int16), labels
+
+
+def _titles(table: Table) -> tuple[str, ...]:
+    cells = [cell for row in table.layout.preamble for cell in row if cell]
+    named = [re.split(r"[:=]", cell, maxsplit=1)[-1].strip() for cell in cells]
+    # A bare number above a table is a setting of the logger more often than the name of a room.
+    return tuple(
+        dict.fromkeys(
+            text
+            for text in (table.sheet, *cells, *named)
+            if re.search(r"[^\W\d]", text) or text == table.sheet != ""
+        )
+    )
+
+
+def _channel(
+    table: Table, name: str, rows: np.ndarray, index: pd.DatetimeIndex, unit_column: str | None
+) -> Channel:
+    parsed, about = table.parsed(name), table.about[name]
+    values = parsed.values if len(rows) == len(table) else parsed.values[rows]
+    unit, problem, notes = about.unit, None, []
+    units = (
+        table.cells(unit_column).iloc[rows]
+        if unit_column
+        else None
+        if parsed.units is None
+        else parsed.units[rows]
+    )
+    if units is not None:
+        values, unit, problem = _in_one_unit(values, pd.Categorical(units), unit)
+        problem = problem and f"{table.place(column=name)}: {problem}"
+    if (
+        unreadable := np.intersect1d(parsed.unreadable, rows) if parsed.unreadable.size else parsed.unreadable
+    ).size:
+        # A word such as OFFLINE stands for no reading. Text with digits may be a reading, so it is never skipped.
+        cells = table.cells(name).iloc[unreadable]
+        doubtful = (
+            unreadable if parsed.has_flags else unreadable[cells.astype(str).str.contains(r"\d").to_numpy()]
+        )
+        if doubtful.size:
+            problem = table.not_a_number(doubtful[0], name)
+        notes.append(
+            f"{table.place(unreadable[0], name)}: '{cells.iloc[0]}' is no number; {len(cells)} such cell(s) count as gaps."
+        )
+    readings = pd.Series(values, index, name=name, copy=False)
+    if not (index.is_monotonic_increasing and index.is_unique):
+        readings, clashes = once_per_stamp(readings)
+        # Readings taken within one minute clash where a spreadsheet has cut off the seconds.
+        by_minute = len(readings) > 1 and np.median(np.diff(readings.index.values)) == np.timedelta64(1, "m")
+        if len(clashes) > max(2, 0.3 * len(readings)) and not by_minute:
+            problem = problem or (
+                f"{table.place(column=name)}: {len(clashes)} stamps hold several different values, first {clashes[0]}. "
+                "Give each sensor its own column, or its name in a column 'sensor'; write hours from 0 to 23."
+            )
+        elif len(clashes):
+            notes.append(
+                f"{table.place(column=name)}: {len(clashes)} stamp(s) hold different values, first {clashes[0]}; they are averaged."
+            )
+    return Channel(name, table.path, readings, unit, about.labels, problem=problem, notes=tuple(notes))
+
+
+def _in_one_unit(
+    values: np.ndarray, units: pd.Categorical, default: str
+) -> tuple[np.ndarray, str, str | None]:
+    """Values whose cells each name a unit: the values, their one unit, and the problem if there is none."""
+    used = [str(unit) for unit in units[~np.isnan(values)].remove_unused_categories().categories]
+    if len({scale(unit) or plain(unit) for unit in used}) <= 1:
+        return values, next(iter(used), default), None
+    if not all(map(scale, used)):
+        return values, default, f"the cells are in different units ({', '.join(used)}). Convert them to one."
+    values = values.copy()
+    for unit in used:
+        values[units == unit] = to_celsius(values[units == unit], scale(unit))
+    return values, "°C", None
+
+
+def once_per_stamp(readings: pd.Series) -> tuple[pd.Series, pd.Index]:
+    """Sorted readings with one value for each stamp, and the stamps whose values disagreed and were averaged."""
+    readings = readings.dropna().sort_index(kind="stable")
+    times, values = readings.index.values, readings.to_numpy()
+    starts = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1]]))
+    if len(starts) >= len(values):
+        return readings, readings.index[:0]
+    low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+    mean = np.add.reduceat(values, starts) / np.diff(starts, append=len(values))
+    index = readings.index[starts]
+    return pd.Series(np.where(low == high, low, mean), index, name=readings.name), index[
+        ~np.isclose(low, high, rtol=0, atol=0.051)
+    ]

@@ -1,0 +1,184 @@
+"""Readings that cannot be a room's temperature: impossible values, stuck sensors, padding and spikes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+POSSIBLE = (-45.0, 70.0)
+"""°C. Wide enough for an unheated shed or an attic, and short of the codes that loggers write for faults."""
+_SET_POINTS = (4.0, 35.0)
+_HOUR = 3600.0
+
+FreeShare = Callable[[float, float], float]
+"""The share of the time between two moments, in seconds since 1970, in which the plant is off."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The readings from `start` up to, but without, `stop`."""
+
+    start: int
+    stop: int
+    reason: str
+
+
+def runs(mask: np.ndarray) -> list[tuple[int, int]]:
+    """The start and stop of each stretch of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def impossible(times: np.ndarray, values: np.ndarray) -> list[Fault]:
+    """Values that no room reaches."""
+    if POSSIBLE[0] <= values.min() and values.max() <= POSSIBLE[1]:
+        return []
+    outside = (values < POSSIBLE[0]) | (values > POSSIBLE[1])
+    return [
+        Fault(start, stop, f"impossible reading of {values[start]:g} °C") for start, stop in runs(outside)
+    ]
+
+
+def _sample(values: np.ndarray) -> np.ndarray:
+    """Enough of a long series to describe it."""
+    return values[:: max(1, len(values) // 5000)]
+
+
+def is_round(value: float) -> bool:
+    """Whether someone would set a thermostat to this, in °C or °F."""
+    off = min(abs(value * 2 - round(value * 2)) / 2, abs(value * 1.8 - round(value * 1.8)) / 1.8)
+    return off < 0.006 and _SET_POINTS[0] <= value <= _SET_POINTS[1]
+
+
+def stuck(times: np.ndarray, values: np.ndarray, free: FreeShare | None = None) -> list[Fault]:
+    """Stretches of one value that neither rounding nor a thermostat explains."""
+    steps = np.diff(values)
+    starts = np.concatenate([[0], np.flatnonzero(steps) + 1])
+    stops = np.append(starts[1:], len(values))
+    several = np.flatnonzero(stops - starts >= 2)
+    hours = np.zeros(len(starts))
+    hours[several] = (times[stops[several] - 1] - times[starts[several]]) / _HOUR
+    jumps = np.abs(steps[starts[1:] - 1])
+    faults = _dropouts(values, starts, stops, jumps)
+    candidates = several[(hours[several] >= 6) & (stops[several] - starts[several] >= 6)]
+    if not candidates.size:
+        return faults
+    if len(starts) == 1:
+        return [Fault(0, len(values), f"stuck at {values[0]:g} °C throughout")] if hours[0] >= 24 else []
+
+    resolution = float(np.quantile(_sample(jumps), 0.05))
+    levels = np.unique(values[_sample(starts)])
+    if len(levels) > 1:
+        resolution = min(resolution, float(np.diff(levels).min()))
+    turns = np.mean(np.diff(np.sign(steps[starts[1:] - 1])) != 0) if len(starts) > 20 else 0.0
+    # A sensor that changes at most readings, up as often as down, shows its noise even under a thermostat.
+    noisy = (
+        turns > 0.5 and np.mean(stops - starts == 1) > 0.4 and np.sum(hours >= 3) <= 3 + 0.002 * len(starts)
+    )
+    least = 6 if noisy else 12 if resolution < 0.02 else 24 if resolution < 0.24 else 72
+    for run in candidates[hours[candidates] >= least]:
+        start, stop, value = int(starts[run]), int(stops[run]), float(values[starts[run]])
+        others = np.delete(np.arange(len(starts)), run)
+        limit = max(least, 6 * float(np.quantile(hours[_sample(others)], 0.9)))
+        edges = jumps[max(run - 1, 0) : run + 1]
+        if not noisy and len(edges) == 2 and edges.max() < 1.5 * resolution:
+            limit *= 3  # rounding enters and leaves a value by one step
+        recurs = _SET_POINTS[0] <= value <= _SET_POINTS[1] and bool(
+            np.any((values[starts[others]] == value) & (hours[others] >= 3))
+        )
+        held = not noisy and (is_round(value) or recurs)
+        unexplained = hours[run] * (1.0 if not held else free(times[start], times[stop - 1]) if free else 0.0)
+        if unexplained < limit:
+            continue
+        # The value that a logger froze on, or that padding copies, was once a real reading.
+        ordinary = edges[0] <= max(float(np.quantile(_sample(jumps), 0.99)), resolution) and edges[0] < 2
+        if start == 0:
+            faults.append(
+                Fault(0, stop - int(ordinary), f"stuck or padded at {value:g} °C before the real readings")
+            )
+        else:
+            why = " while heating and cooling are said to be off" if held else ""
+            what = "stuck or padded" if stop == len(values) else "stuck"
+            faults.append(Fault(start + int(ordinary), stop, f"{what} at {value:g} °C{why}"))
+    return faults
+
+
+def _dropouts(values: np.ndarray, starts: np.ndarray, stops: np.ndarray, jumps: np.ndarray) -> list[Fault]:
+    """One value, such as 0, that is entered and left by a leap that no room makes."""
+    if not jumps.size or jumps.max() <= 10:
+        return []
+    leaps = np.concatenate([[True], jumps > 10, [True]])
+    level = values[starts]
+    found = np.flatnonzero(leaps[:-1] & leaps[1:] & ((level < _SET_POINTS[0]) | (level > _SET_POINTS[1])))
+    usual = np.median(level)
+    return [
+        Fault(int(starts[run]), int(stops[run]), f"impossible leap to {level[run]:g} °C")
+        for run in found
+        if abs(level[run] - usual) > 5
+    ]
+
+
+def padding(sensors: Sequence[np.ndarray]) -> tuple[int, int]:
+    """How many rows at the start and at the end of a table merely repeat their neighbour in every sensor."""
+
+    def repeats(columns: Sequence[np.ndarray]) -> int:
+        if len(columns) < 2 or len(columns[0]) < 3 or any(own[0] != own[1] for own in columns):
+            return 0
+        count = min(int(np.argmax(own != own[0])) or len(own) for own in columns) - 1
+        rest = [own[count:] for own in columns]
+        if len(rest[0]) < 24 or all(is_round(own[0]) for own in columns):
+            return 0
+        same = np.array([own[1:] == own[:-1] for own in rest])
+        inside = same[:, : len(same[0]) - int(np.argmin(same.all(axis=0)[::-1]))]
+        by_chance = np.prod((inside.sum(axis=1) + 1) / inside.shape[1])
+        return count if by_chance ** min(count, 3) < 1e-5 and not inside.all(axis=0).any() else 0
+
+    lead = repeats(sensors)
+    return lead, repeats([own[lead:][::-1] for own in sensors])
+
+
+def spikes(times: np.ndarray, values: np.ndarray) -> list[Fault]:
+    """Up to three readings that leap away from both neighbours while those agree."""
+    steps = np.diff(values)
+    if len(values) < 5 or not (leaps := np.flatnonzero(np.abs(steps) > 1.0)).size:
+        return []
+    # The second difference of white noise has a median size of 1.65 standard deviations.
+    noise = float(np.median(np.abs(_sample(np.diff(steps))))) / 1.65
+    found: dict[int, Fault] = {}
+    for width in (3, 2, 1):
+        before = leaps[leaps + width + 1 < len(values)]
+        after = before + width + 1
+        hours = (times[after] - times[before]) / _HOUR
+        inner = np.array([values[before + 1 + offset] for offset in range(width)])
+        low, high = np.minimum(values[before], values[after]), np.maximum(values[before], values[after])
+        size = np.maximum(inner.min(axis=0) - high, low - inner.max(axis=0))
+        # A room can do more between readings that lie far apart.
+        least = np.maximum(1.0 + 0.75 * hours, 8 * noise) * (1 if width == 1 else 2)
+        isolated = (size > least) & (high - low < 0.5 * size) & ((width == 1) | (hours <= 0.7))
+        for first, excess in zip((before[isolated] + 1).tolist(), size[isolated], strict=True):
+            found.setdefault(first, Fault(first, first + width, f"spike of {excess:.1f} K"))
+    ordered = [found[first] for first in sorted(found)]
+    return _one_off(_outermost(ordered, values), times, steps)
+
+
+def _outermost(faults: list[Fault], values: np.ndarray) -> list[Fault]:
+    """A sound reading between two spikes looks like a spike too: keep those that lie far from the usual level."""
+    kept: list[Fault] = []
+    for fault in faults:
+        if kept and fault.start <= kept[-1].stop:
+            level = np.median(values[max(fault.start - 10, 0) : fault.stop + 10])
+            if abs(values[fault.start] - level) < 0.5 * abs(values[kept[-1].start] - level):
+                continue
+        kept.append(fault)
+    return kept
+
+
+def _one_off(faults: list[Fault], times: np.ndarray, steps: np.ndarray) -> list[Fault]:
+    """Without the pulses that come at one time on most days, as a short run of the plant or a ray of sun does."""
+    starts = np.array([fault.start for fault in faults], dtype=int)
+    slot = np.rint(times[starts] % 86400 / 60).astype(int) * 2 + (steps[starts - 1] > 0)
+    kept = np.ones(len(faults), bool)
+    for value in np.flatnonzero(np.bincount(slot) >= 3):
+        same = slot == value
+        kept[same] = np.median(np.diff(times[starts[same]])) > 1.5 * 86400
+    return [fault for fault, keep in zip(faults, kept, strict=True) if keep]

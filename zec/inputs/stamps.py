@@ -1,0 +1,174 @@
+"""Dates and times of day from text.
+
+Cells that differ in their digits alone have one shape. A pattern is matched once for each shape and the digits are
+cut out of all its cells at once, so a column may mix spellings and still be read quickly.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from zec.inputs.names import plain
+
+_MONTHS = (
+    "january janvier januar janner enero gennaio janeiro januari",
+    "february fevrier februar febrero febbraio fevereiro februari",
+    "march mars marz mrz marzo marco maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei maj",
+    "june juin juni junio giugno junho",
+    "july juillet juli julio luglio julho",
+    "august aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october octobre oktober octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december decembre dezember diciembre dicembre dezembro",
+)
+_NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
+_DATES = (
+    r"(?P<year>0000)[-/.年] ?(?P<month>00?)[-/.月] ?(?P<day>00?)[.日]?",
+    r"(?P<one>00?)[-/.] ?(?P<two>00?)[-/.] ?(?P<year>0000|00)",
+    rf"(?P<day>00?)(?:st|nd|rd|th|\.)?[-/ ]?(?:de )?{_NAME}[-/, ]*(?:de )?(?P<year>0000|00)",
+    rf"{_NAME}[-/ ](?P<day>00?)(?:st|nd|rd|th)?[-/, ]+(?P<year>0000|00)",
+    rf"(?P<year>0000)[-/ ]{_NAME}[-/ ](?P<day>00?)",
+)
+_MONTH_ONLY = (
+    r"(?P<year>0000)[-/](?P<month>00)",
+    r"(?P<month>00?)/(?P<year>0000)",
+    rf"{_NAME}[-/ ](?P<year>0000)",
+)
+_ZONE = r" ?(?P<zone>(?:(?:UTC|GMT) ?)?[+-]00?(?::?00)?|[a-z]{1,5})?(?: (?:UTC|\(.*\))|\[.*\])?"
+_HALF = r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
+_TIME = (
+    r"(?P<hour>00?)(?:[:h.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,6})0*)?)?|(?= ?[ap]\.?m))"
+    rf"{_HALF}(?: uhr)?{_ZONE}"
+)
+_PATTERNS = (
+    *(
+        rf"(?:[^\W\d_]{{2,10}}\.?,? )??{date}(?:(?:[T_]|,? +(?:at |- )?|[,:-]){_TIME}|(?P<utc>Z))?"
+        for date in _DATES
+    ),
+    *_MONTH_ONLY,
+    rf"(?:[a-z]{{3}} )?{_NAME} +(?P<day>00?) {_TIME} (?P<year>0000)",
+    rf"(?P<year>0000)(?P<month>00)(?P<day>00)[T _]{_TIME}",
+    rf"(?P<year>0000)(?P<month>00)(?P<day>00)[T _](?P<hour>00)(?P<minute>00)(?P<second>00)?{_ZONE}",
+    rf"(?=00?(?::00| ?[ap]\.?m|h00)){_TIME}",
+)
+_TO_SHAPE = str.maketrans("123456789\u00a0\u202f−", "000000000  -")
+_FIELDS = ("year", "month", "day", "one", "two", "hour", "minute", "second", "fraction")
+_LONGEST = 80
+
+
+@dataclass
+class Stamps:
+    """The parts of each cell. `one` and `two` are a day and a month in an order not yet known."""
+
+    year: np.ndarray
+    month: np.ndarray
+    day: np.ndarray
+    one: np.ndarray
+    two: np.ndarray
+    seconds: np.ndarray
+    """Since midnight; NaN in a cell that cannot be read."""
+    zone: np.ndarray
+    """The clock that a cell names, or nothing."""
+
+    def dates(self, order: str) -> np.ndarray:
+        """The dates if the open cells are in the order dmy, mdy or ymd."""
+        is_open = self.one >= 0
+        year, month, day = {
+            "dmy": (self.year, self.two, self.one),
+            "mdy": (self.year, self.one, self.two),
+            "ymd": (self.one, self.two, self.year),
+        }[order]
+        return calendar_dates(
+            np.where(is_open, year, self.year),
+            np.where(is_open, month, self.month),
+            np.where(is_open, day, self.day),
+        )
+
+
+def calendar_dates(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Dates from whole numbers; NaT where the calendar has no such day."""
+    year = np.where((year >= 0) & (year < 100), year + np.where(year < 70, 2000, 1900), year)
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    dates = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    real = (
+        (year >= 1800)
+        & (year < 2200)
+        & (month >= 1)
+        & (month <= 12)
+        & (dates.astype("datetime64[M]") == months)
+    )
+    return np.where(real, dates, np.datetime64("NaT", "D"))
+
+
+def month_number(name: str) -> int | None:
+    """The month that a name or its first letters stand for."""
+    start = plain(name).rstrip(".")
+    fits = [n for n, names in enumerate(_MONTHS, 1) if any(full.startswith(start) for full in names.split())]
+    return fits[0] if len(fits) == 1 and len(start) >= 3 else None
+
+
+@lru_cache(maxsize=4096)
+def _match(shape: str) -> re.Match[str] | None:
+    if len(shape) > _LONGEST or "00" not in shape + ("0" if shape[-1:] in "mM." else ""):
+        return None
+    if re.fullmatch(r"[-+]?0*[.,]?0*", shape):
+        return None
+    for pattern in _PATTERNS:
+        found = re.fullmatch(pattern, shape, re.I)
+        if found and (not found.groupdict().get("name") or month_number(found["name"])):
+            return found
+    return None
+
+
+def stamp_kind(cell: str) -> str | None:
+    """Whether a cell looks like a 'date', a 'time' of day, or a whole 'stamp'."""
+    found = _match(cell.strip().translate(_TO_SHAPE))
+    if not found:
+        return None
+    parts = found.groupdict()
+    return "time" if "year" not in parts else "stamp" if parts.get("hour") else "date"
+
+
+def parse_stamps(cells: list[str]) -> Stamps:
+    """Split each cell into its parts."""
+    count = len(cells)
+    texts = np.array([cell.strip() for cell in cells], dtype=object)
+    shapes = "\0".join(texts).translate(_TO_SHAPE).split("\0")[:count]
+    codes, distinct = pd.factorize(np.array(shapes, dtype=object))
+    year, month, day, one, two = np.full((5, count), -1)
+    stamps = Stamps(year, month, day, one, two, np.full(count, np.nan), np.full(count, "", dtype=object))
+    by_shape = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    for shape, rows in zip(distinct, by_shape, strict=False):
+        if found := _match(shape):
+            _fill(stamps, rows, texts[rows].astype(f"U{len(shape)}"), found)
+    return stamps
+
+
+def _fill(stamps: Stamps, rows: np.ndarray, texts: np.ndarray, found: re.Match[str]) -> None:
+    letters = texts.view(np.uint32).reshape(len(rows), -1)
+    parts = found.groupdict()
+    number = {
+        field: (letters[:, slice(*found.span(field))] - ord("0")) @ 10 ** np.arange(len(parts[field]))[::-1]
+        for field in _FIELDS
+        if parts.get(field)
+    }
+    stamps.day[rows] = 1
+    for field in number.keys() & _FIELDS[:5]:
+        getattr(stamps, field)[rows] = number[field]
+    if parts.get("name"):
+        stamps.month[rows] = month_number(parts["name"])
+    hour, minute, second, fraction = (number.get(field, np.zeros(len(rows), int)) for field in _FIELDS[5:])
+    if half := parts.get("half"):
+        afternoon = half.lower() == "p"
+        hour = np.where(hour <= 12, hour % 12 + 12 * afternoon, hour if afternoon else 99)
+    seconds = hour * 3600 + minute * 60 + second + fraction / 10 ** len(parts.get("fraction") or "")
+    stamps.seconds[rows] = np.where((minute < 60) & (second <= 60) & (seconds <= 86400), seconds, np.nan)
+    if parts.get("zone"):
+        cut = np.ascontiguousarray(letters[:, slice(*found.span("zone"))])
+        stamps.zone[rows] = cut.view(f"U{cut.shape[1]}").ravel()

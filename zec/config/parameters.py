@@ -75,7 +75,7 @@ class Parameter(Selector):
 
 
 def _entry(given: Any) -> Any:
-    """Decide here which kind of entry this is, so that a mistake gets one message and not one for each kind."""
+    """Decide which kind of entry this is, so that a mistake gets one message, not one for each kind."""
     if isinstance(given, dict | Parameter):
         return Parameter.model_validate(given)
     family = "_".join(str(given).lower().replace("-", " ").split())

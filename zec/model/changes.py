@@ -132,7 +132,7 @@ def _add_layer(
     opaque = [c for c in constructions if (ls := layers_of(c, layout)) and all(map(_is_solid, ls))]
     if not opaque:
         raise selection.error(f"{constructions[0].label} is not opaque. Change its glazing's values instead.")
-    added = []
+    added: list[Record] = []
     for construction in opaque:
         layers = layers_of(construction, layout)
         if len(layers) >= _MOST_LAYERS:
@@ -165,7 +165,7 @@ def _is_solid(layer: Record) -> bool:
 
 
 def _mirror(constructions: list[Record], layout: Layout, first_number: int) -> list[Record]:
-    """The far side of a partition needs the same layers in reverse. If both sides were named, the first rules."""
+    """A partition's far side needs its layers in reverse. If both sides were named, the first rules."""
     by_name = {construction.name.lower(): construction for construction in constructions}
     mirrors: dict[Record, Record] = {}
     settled = set()

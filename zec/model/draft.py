@@ -115,11 +115,16 @@ class Draft:
     def new_name(self, stem: str, place: str) -> str:
         """A name that no object has, for something of one zone's own."""
         name, count = f"{stem} [zec {place}]", len(self._names)
-        while name.lower() in self._names or len(name) > _NAME_LENGTH:
+        while len(name) > _NAME_LENGTH or not self.take_name(name):
             count += 1
             name = f"{stem[: _NAME_LENGTH - 13]} [zec {count}]"
-        self._names.add(name.lower())
         return name
+
+    def take_name(self, name: str) -> bool:
+        """Reserve a name. False if an object has it already."""
+        is_new = name.lower() not in self._names
+        self._names.add(name.lower())
+        return is_new
 
     def add(self, record: Record) -> Record:
         self.records.append(record)
@@ -150,7 +155,7 @@ class Draft:
             count += 1
             gene = replace(gene, name=f"{key} #{count}")
         self.genes[gene.key] = gene
-        before = {}
+        before: dict[Origin | Cell, Slot] = {}
         for order, cell in enumerate(cells):
             record, at = cell
             record.fields = record.with_fields({at: record[at]}).fields  # reach beyond the object's end
@@ -198,7 +203,7 @@ class Draft:
 
 
 def object_name(record: Record) -> str:
-    """The first field if it tells one object from another; nothing for a class such as ground temperatures."""
+    """The first field if it tells one object from another; nothing for, say, ground temperatures."""
     first = schema.kind(record.kind).fields[0]
     return record.name if "name" in first.name.lower() or first.listed_in else ""
 

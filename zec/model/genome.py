@@ -35,7 +35,7 @@ class Genome:
     building: Building
     genes: tuple[Gene, ...]
     envelope: str
-    """The building's records and what zec added, in version 25.2, with a placeholder in each gene's fields."""
+    """The building's records and what zec added, in version 25.2, with placeholders in the genes' fields."""
     notes: list[str]
     """What was asked for and could not be done, such as a solar gene for a zone with no window."""
     _slots: tuple[Slot, ...]

@@ -19,6 +19,7 @@ _LEAKS = tuple(
 _OPENINGS = ("ZoneVentilation:DesignFlowRate", "ZoneVentilation:WindandStackOpenArea")
 _THRESHOLD = "Minimum Indoor Temperature"
 _THRESHOLD_SCHEDULE = f"{_THRESHOLD} Schedule Name"
+_ALWAYS_ON = "Always on [zec schedule]"
 # Air changes per hour: the lowest, the start and the highest, for an object that zec adds.
 _LEAKY_ROOM, _INNER_ROOM, _OPEN_WINDOWS = (0.02, 0.3, 2.0), (0.005, 0.05, 1.0), (0.1, 2.0, 12.0)
 
@@ -29,12 +30,12 @@ def add_infiltration(draft: Draft) -> None:
         network.add_leakage(draft)
         return
     leaks, layout = objects_by_zone(draft, _LEAKS), draft.layout()
-    exposed, always = _exposed_areas(layout), _Always(draft)
+    exposed = _exposed_areas(layout)
     for zone in draft.zones:
         label, area = f"Infiltration of {zone.name}", exposed[zone.name]
         own = [leak for leak in leaks[zone.name] if area or "exterior" not in method(leak)]
         if not own:
-            _add_flow(draft, _LEAKS[0], "Infiltration", zone, always, _LEAKY_ROOM if area else _INNER_ROOM)
+            _add_flow(draft, _LEAKS[0], "Infiltration", zone, _LEAKY_ROOM if area else _INNER_ROOM)
         elif are_free(draft, own):
             high = _factor_to_reach(1.5, own, zone, area)
             draft.vary(amount_cells(own), 0.2, high, label, [zone.name])
@@ -46,14 +47,14 @@ def add_window_opening(draft: Draft) -> None:
         network.add_window_opening(draft)
         return
     openings, layout = objects_by_zone(draft, _OPENINGS, _opens_when_warm), draft.layout()
-    exposed, always, bare = _exposed_areas(layout), _Always(draft), []
+    exposed, bare = _exposed_areas(layout), []
     for zone in draft.zones:
         own = openings[zone.name]
         if not own and not exposed[zone.name]:
             bare.append(zone.name)
             continue
         if not own:
-            own = [_add_flow(draft, _OPENINGS[0], "Window opening", zone, always, _OPEN_WINDOWS)]
+            own = [_add_flow(draft, _OPENINGS[0], "Window opening", zone, _OPEN_WINDOWS)]
             draft.write(own[0], _THRESHOLD, number_text(WARM))
             draft.write(own[0], "Delta Temperature", "1")
         elif are_free(draft, own):
@@ -85,26 +86,20 @@ def _vary_own_threshold(draft: Draft, layout: Layout, openings: Sequence[Record]
     vary_threshold(draft, cells, zone, [zone])
 
 
-class _Always:
-    """A schedule that is always 1, added when it is first needed. Old versions allow no blank for it."""
-
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._name = draft, ""
-
-    def name(self) -> str:
-        if not self._name:
-            self._name = self._draft.new_name("Always on", "schedule")
-            self._draft.add(new_record("Schedule:Constant", self._name, "", "1"))
-        return self._name
+def _always_on(draft: Draft) -> str:
+    """A schedule that is always 1. Old versions allow no blank for it."""
+    if draft.take_name(_ALWAYS_ON):
+        draft.add(new_record("Schedule:Constant", _ALWAYS_ON, "", "1"))
+    return _ALWAYS_ON
 
 
 def _add_flow(
-    draft: Draft, kind: str, what: str, zone: Zone, always: _Always, air_changes: tuple[float, float, float]
+    draft: Draft, kind: str, what: str, zone: Zone, air_changes: tuple[float, float, float]
 ) -> Record:
     low, start, high = air_changes
     named = {"Air Changes per Hour": number_text(start), "Constant Term Coefficient": "1"}
     name = draft.new_name(what, zone.name)
-    record = draft.add(new_record(kind, name, zone.name, always.name(), "AirChanges/Hour", named=named))
+    record = draft.add(new_record(kind, name, zone.name, _always_on(draft), "AirChanges/Hour", named=named))
     draft.set_range(amount_cells([record]), start, low, high, f"{what} of {zone.name}", [zone.name])
     return record
 

@@ -48,15 +48,14 @@ def _zones(layout: Layout, record: Record) -> list[str]:
 
 def _scale(draft: Draft, layout: Layout, gene: Gene, gains: Sequence[Record]) -> bool:
     free = [record for record in gains if are_free(draft, [record])]
-    # A gain given per person follows the people already.
     peopled = {zone for record in free if record.kind == "People" for zone in _zones(layout, record)}
-    free = [
-        r
-        for r in free
-        if r.kind == "People" or "/person" not in method(r) or peopled.isdisjoint(_zones(layout, r))
-    ]
+
+    def power(record: Record) -> int:
+        if record.kind == "People":
+            return -1 if method(record) == "area/person" else 1
+        follows_people = "/person" in method(record) and not peopled.isdisjoint(_zones(layout, record))
+        return 0 if follows_people else 1
+
     if free:
-        draft.bind(
-            gene, amount_cells(free), [-1 if method(record) == "area/person" else 1 for record in free]
-        )
+        draft.bind(gene, amount_cells(free), [power(record) for record in free])
     return bool(free)

@@ -1,4 +1,4 @@
-"""Genes for what stores heat inside a zone: furniture and partitions, and the air with all that follows it."""
+"""Genes for what stores heat inside a zone: furniture, partitions and the air."""
 
 from zec.model.amounts import amount
 from zec.model.auto.parts import layers_of
@@ -55,7 +55,8 @@ def _weight(mass: Record, layout: Layout) -> float:
 def add_air_capacitance(draft: Draft) -> None:
     """Each measured zone's multiplier. Before version 8.7 there is one for the whole building."""
     layout = draft.layout()
-    everywhere, ruling = None, {}
+    everywhere = None
+    ruling: dict[str, Record] = {}
     for record in layout.all(_CAPACITANCE):  # of two objects for a zone, the later one holds
         if record[1]:
             ruling |= dict.fromkeys(layout.zones_of(record[1]), record)

@@ -1,4 +1,4 @@
-"""Leakage and window opening in a model with an AirflowNetwork, which overrules the simple airflow objects."""
+"""Leakage and window opening with an AirflowNetwork, which overrules the simple airflow objects."""
 
 from collections import defaultdict
 

@@ -35,7 +35,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Part:
-    """A wall, floor, roof, window, door or internal mass of one zone. Its area (m²) is net of its openings."""
+    """A wall, floor, roof, window, door or internal mass of one zone. Its area (m²) leaves out openings."""
 
     record: Record
     zone: str
@@ -113,7 +113,7 @@ def _area(surface: Record) -> float:
 
 
 def nearness(draft: Draft) -> dict[str, float]:
-    """How much the sensors see of each zone: a neighbour of a measured zone counts in part, others not at all."""
+    """How much the sensors see of each zone: a measured zone's neighbour counts in part."""
     return {name: 0.2 for zone in draft.zones for name in zone.neighbours} | dict.fromkeys(
         draft.measured, 1.0
     )

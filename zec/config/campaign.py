@@ -73,8 +73,11 @@ class Hvac(Section):
     """The log's columns for the whole building; * matches any text. The plant runs when any is on."""
     zones: dict[str, Names] = Field(default_factory=dict)
     """Each zone's own columns, or [] for a zone with no plant."""
-    kind: Literal["auto", "status", "energy", "counter"] = "auto"
-    """status: a state or power that holds until the next row. energy: heat per row. counter: its total."""
+    kind: Literal["auto", "status", "changes", "energy", "counter"] = "auto"
+    """status: samples of a state or power. changes: a row for each switch. energy: a meter's heat per row.
+    counter: a meter's running total."""
+    stamp: Literal["instant", "start", "end"] = "instant"
+    """With start or end, each row covers just the interval that its stamp opens or closes."""
     threshold: float = Field(default=0, ge=0)
     """Values up to this, such as a stand-by power, count as off."""
     timezone: ClockName | None = None

@@ -73,7 +73,7 @@ def checked_plan(given: Any) -> dict[str, str]:
     for days, hours in given.items():
         if hours is None:
             raise ValueError(
-                f'\'{days}\' has no hours. Write off, or quote what holds a comma: {{"Sat,Sun": "9-12, 14-18"}}.'
+                f'\'{days}\' has no hours. Write off, or quote all with a comma: {{"Sat,Sun": "9-12,14-18"}}.'
             )
         plan[str(days)] = _as_text(hours)
         weekdays(str(days))

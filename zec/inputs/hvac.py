@@ -11,7 +11,9 @@ import pandas as pd
 from zec.config.base import clock
 from zec.config.campaign import Hvac
 from zec.config.weekly import ranges, weekdays
-from zec.inputs.spans import overlaps, seconds
+from zec.errors import InputError
+from zec.inputs.plant_log import read_log
+from zec.inputs.spans import HOUR_S, days_between, overlaps, seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,9 @@ class Plant:
     hvac: Literal["never"] | Hvac
     timezone: str
     zones: tuple[str, ...]
+    logged: dict[str | None, np.ndarray]
+    """The spans in which the log is on or unknown: for each zone that has columns, and None for the rest."""
+    notes: list[str]
 
     def running(self, utc_offset: timedelta, times: pd.DatetimeIndex) -> np.ndarray:
         """(steps, zones): true where the plant may run in any part of the step that ends at each time."""
@@ -28,14 +33,31 @@ class Plant:
         if self.hvac == "never" or times.empty:
             return running
         ends = seconds(times - utc_offset)
-        starts = ends - (ends[1] - ends[0] if len(ends) > 1 else 3600)
-        days = pd.date_range(times[0].date() - timedelta(days=3), times[-1].date() + timedelta(days=2)).date
-        running[:] = overlaps(_planned(self.hvac, clock(self.timezone), list(days)), starts, ends)[:, None]
+        starts = ends - (ends[1] - ends[0] if len(ends) > 1 else HOUR_S)
+        days = days_between(times[0].date() - timedelta(days=3), times[-1].date() + timedelta(days=2))
+        planned = overlaps(_planned(self.hvac, clock(self.timezone), days), starts, ends)
+        logged = {owner: overlaps(spans, starts, ends) for owner, spans in self.logged.items()}
+        rest = logged.get(None, not self.hvac.weekly and np.any(list(logged.values()), axis=0))
+        for number, zone in enumerate(self.zones):
+            if zone not in logged or len(self.logged[zone]):
+                running[:, number] = planned | logged.get(zone, rest)
         return running
+
+    def require(self, zones: Sequence[str]) -> None:
+        """Refuse a measured zone of which nothing says when it is heated."""
+        if self.hvac == "never" or self.hvac.weekly or None in self.logged:
+            return
+        if unknown := [zone for zone in zones if zone not in self.logged]:
+            raise InputError(
+                f"{self.hvac.file[0]}: no column gives the HVAC status of {', '.join(unknown)}. Name one "
+                "under hvac.zones, or write [] there for a zone with no plant."
+            )
 
 
 def load_plant(hvac: Literal["never"] | Hvac, timezone: str, zones: Sequence[str]) -> Plant:
-    return Plant(hvac, timezone, tuple(zones))
+    """Read the log, if there is one."""
+    logged, notes = read_log(hvac, timezone, zones) if hvac != "never" and hvac.file else ({}, [])
+    return Plant(hvac, timezone, tuple(zones), logged, notes)
 
 
 def running(
@@ -52,7 +74,7 @@ def running(
 def _planned(hvac: Hvac, zone: tzinfo, days: Sequence[date]) -> np.ndarray:
     """The spans of the weekly plan. A range belongs to the day on which it starts."""
     week: list[list[tuple[int, int]]] = [[] for _ in range(7)]
-    # A line for fewer days replaces a wider one, as in {daily: 7-18, Sun: off}.
+    # Lines add up, and `off` clears what a line for more days gave, as in {daily: 7-18, Sun: off}.
     lines = sorted(
         ((set(weekdays(key)), hours) for key, hours in hvac.weekly.items()), key=lambda x: -len(x[0])
     )

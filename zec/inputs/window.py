@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from zec.inputs.periods import Period
-from zec.inputs.spans import HOUR_S, seconds, usual_interval
+from zec.inputs.spans import HOUR_S, gaps, seconds
 
 SHORTEST_GAP_S = 65 * 60.0
 LONGEST_BRIDGE_S = 6.1 * HOUR_S
@@ -53,7 +53,7 @@ def build_window(period: Period, steps_per_hour: int, traces: Sequence[Trace], r
         since = stamps[low:high] - origin
         readings.append((since / HOUR_S, values[low:high].copy()))
         if high > low:
-            temperature[:, zone], observed[:, zone] = _on_steps(since, values[low:high], step, len(times))
+            temperature[:, zone], observed[:, zone] = on_steps(since, values[low:high], step, len(times))
 
     blocked = np.cumsum(running | np.isnan(temperature), axis=0)
     scored = np.zeros(running.shape, bool)
@@ -63,15 +63,16 @@ def build_window(period: Period, steps_per_hour: int, traces: Sequence[Trace], r
     return Window(period, times, temperature, observed, ~running, scored, readings)
 
 
-def _on_steps(
+def on_steps(
     stamps: np.ndarray, values: np.ndarray, step: float, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Values at the ends of `count` steps from time 0, NaN in gaps, and which ends are nearest a reading."""
     ends = step * np.arange(1, count + 1)
     nearest, group, sizes = np.unique(np.floor(stamps / step + 0.5), return_inverse=True, return_counts=True)
     # Each group's mean stands at its own mean time, so that lopsided groups move nothing in time.
     temperature = np.interp(ends, np.bincount(group, stamps) / sizes, np.bincount(group, values) / sizes)
 
-    longest = np.clip(GAP_INTERVALS * usual_interval(stamps), SHORTEST_GAP_S, LONGEST_BRIDGE_S)
-    bridged = np.concatenate([[False], np.diff(stamps) <= longest, [False]])
+    broken = gaps(stamps, GAP_INTERVALS, SHORTEST_GAP_S) | (np.diff(stamps) > LONGEST_BRIDGE_S)
+    bridged = np.concatenate([[False], ~broken, [False]])
     covered = bridged[np.searchsorted(stamps, ends, "left")] | bridged[np.searchsorted(stamps, ends, "right")]
     return np.where(covered, temperature, np.nan), covered & np.isin(np.arange(1, count + 1), nearest)

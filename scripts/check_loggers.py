@@ -2,8 +2,8 @@
 
     python scripts/check_loggers.py FOLDER
 
-expected.csv has the columns file, column, timezone_in_file, first_time, first_value_c, last_time, last_value_c and
-valid_rows. Its times are those written in the file.
+expected.csv has the columns file, column, timezone_in_file, first_time, first_value_c, last_time,
+last_value_c and valid_rows. Its times are those written in the file.
 """
 
 import argparse

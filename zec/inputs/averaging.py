@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from zec.inputs.series import seconds
+from zec.inputs.stamps import seconds
 
 _FORGETTING_S = 6 * 3600
 """How long the last known difference between two sensors is trusted before their usual one takes over."""
@@ -31,7 +31,7 @@ def centred(readings: pd.Series, stamp: str) -> pd.Series:
 
 
 def average(sensors: Sequence[pd.Series]) -> pd.Series:
-    """The mean at every stamp of any sensor. A missing sensor is stood in for by its difference from the rest."""
+    """The mean at every stamp. A missing sensor is stood in for by its difference from the rest."""
     if len(sensors) == 1:
         return sensors[0]
     present = sorted((own for sensor in sensors if len(own := sensor.dropna())), key=len, reverse=True)

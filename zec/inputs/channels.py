@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,18 +10,23 @@ import pandas as pd
 
 from zec.errors import InputError
 from zec.inputs.names import plain, words
+from zec.inputs.stamps import rows_by_code, stamp_kind
 from zec.inputs.table import Table, read_tables
-from zec.inputs.timeline import Source, read_times, source_of, time_sources
+from zec.inputs.time_columns import Source, source_of, time_sources
+from zec.inputs.timeline import read_times
 from zec.inputs.units import is_unit, scale, to_celsius, unit_in
 
 _KEY = re.compile(
-    r"((entity|sensor|device|logger|zone|room|space|point|channel|tag|meter|node|location|variable|series|statistic)"
-    r" ?)+(id|name|no|number)?|id|name|parameter|quantity|metric|field|measurement|type|raum|piece|capteur|sonde|zona|sala"
+    r"((entity|sensor|device|logger|zone|room|space|point|channel|tag|meter|node|location|variable|series"
+    r"|statistic) ?)+(id|name|no|number)?"
+    r"|id|name|parameter|quantity|metric|field|measurement|raum|piece|capteur|sonde|zona|sala"
 )
 _VALUE = re.compile(r"(present |mean )?(value|val|state|reading|wert|messwert|valeur|valor|valore|waarde)")
 _UNIT = re.compile(r"units?( of measurement)?|uom|einheit|unite|unidad")
 _COUNTER = re.compile(r"|no|nr|n|index|record|row|unnamed \d+|column 1")
 _SERIES_LIMIT = 5000
+SAME_WITHIN = 0.051
+"""One reading exported twice may differ by its rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +43,7 @@ class Channel:
     """The names of the whole table: its sheet, and what stands above it."""
     problem: str | None = None
     """Why it cannot be used. It stops only those who need this channel."""
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
 
     def checked(self) -> pd.Series:
         """The readings, unless they have a fault that the user must mend."""
@@ -65,35 +70,25 @@ def read_channels(path: Path, timezone: str | None, dayfirst: bool | None) -> li
 
 
 def _is_timed(table: Table, source: Source) -> bool:
-    return (
-        table.cells(next(iter(source.values()))).astype(str).str.match(r"\d|\w+ \d").mean() > 0.8
-        or "time" in source
-    )
+    if "date" not in source:
+        return True
+    cells = table.cells(source["date"]).head(300).dropna()
+    return sum(bool(stamp_kind(str(cell))) for cell in cells) > 0.8 * len(cells)
 
 
 def _blocks(table: Table, sources: list[Source]) -> list[tuple[Source, list[str]]]:
-    """The columns that each source of times serves. Loggers pasted side by side each keep their own stamps."""
+    """The columns that each source of times serves. Loggers pasted side by side keep their own stamps."""
+    kinds = {name: table.about[name].kind for name in table.columns}
     of_time = {name for source in sources for name in source.values()}
-    rest = [
-        name
-        for name in table.columns
-        if name not in of_time and table.about[name].kind not in ("time", "date", "stamp")
-    ]
-    starts = {
-        source["date"]: source
-        for source in sources
-        if table.about[source.get("date", table.columns[0])].kind == "stamp"
-        and "date" in source
-        or "time" in source
-        and "date" in source
-    }
+    rest = [name for name in kinds if name not in of_time and kinds[name] not in ("time", "date", "stamp")]
+    starts = {source.get("date") or source.get("serial"): source for source in sources}
     blocks: list[tuple[Source, list[str]]] = []
     for name in table.columns:
-        if name in starts:
+        if name in starts and (kinds[name] != "date" or len(starts[name]) > 1):
             blocks.append((starts[name], []))
         elif name in rest and blocks:
             blocks[-1][1].append(name)
-    if len(blocks) > 1 and all(any(table.about[name].kind == "number" for name in own) for _, own in blocks):
+    if len(blocks) > 1 and all(any(kinds[name] == "number" for name in own) for _, own in blocks):
         return blocks
     return [(sources[0], rest)]
 
@@ -118,8 +113,7 @@ def _block_channels(
     series, labels = _series(table, keys, rows)
     times, notes = read_times(table, source, timezone, dayfirst, rows, series if keys else None)
     titles = _titles(table)
-    order = np.argsort(series, kind="stable")
-    for label, own in zip(labels, np.split(order, np.cumsum(np.bincount(series))[:-1]), strict=True):
+    for label, own in zip(labels, rows_by_code(series), strict=True):
         index = times[own]
         for name in values:
             after = [
@@ -226,66 +220,53 @@ def _titles(table: Table) -> tuple[str, ...]:
 def _channel(
     table: Table, name: str, rows: np.ndarray, index: pd.DatetimeIndex, unit_column: str | None
 ) -> Channel:
-    parsed, about = table.parsed(name), table.about[name]
+    parsed, about, place = table.parsed(name), table.about[name], table.place(column=name)
     values = parsed.values if len(rows) == len(table) else parsed.values[rows]
-    unit, problem, notes = about.unit, None, []
-    units = (
-        table.cells(unit_column).iloc[rows]
-        if unit_column
-        else None
-        if parsed.units is None
-        else parsed.units[rows]
-    )
-    if units is not None:
-        values, unit, problem = _in_one_unit(values, pd.Categorical(units), unit)
-        problem = problem and f"{table.place(column=name)}: {problem}"
-    if (
-        unreadable := np.intersect1d(parsed.unreadable, rows) if parsed.unreadable.size else parsed.unreadable
-    ).size:
-        # A word such as OFFLINE stands for no reading. Text with digits may be a reading, so it is never skipped.
-        cells = table.cells(name).iloc[unreadable]
-        doubtful = (
-            unreadable if parsed.has_flags else unreadable[cells.astype(str).str.contains(r"\d").to_numpy()]
-        )
-        if doubtful.size:
-            problem = table.not_a_number(doubtful[0], name)
-        notes.append(
-            f"{table.place(unreadable[0], name)}: '{cells.iloc[0]}' is no number; {len(cells)} such cell(s) count as gaps."
-        )
+    unit, problems, notes = about.unit, [], []
+    if unit_column or parsed.units is not None:
+        units = pd.Categorical(table.cells(unit_column).iloc[rows] if unit_column else parsed.units[rows])  # type: ignore[index]
+        try:
+            values, unit = _in_one_unit(values, units, unit)
+        except ValueError as error:
+            problems.append(f"{place}: {error}")
+    if parsed.unreadable.size and (unreadable := np.intersect1d(parsed.unreadable, rows)).size:
+        # A word such as OFFLINE stands for no reading. Text with digits may be one, so it is never skipped.
+        cells = table.cells(name).iloc[unreadable].astype(str)
+        doubtful = unreadable if parsed.has_flags else unreadable[cells.str.contains(r"\d").to_numpy()]
+        problems += [table.not_a_number(row, name) for row in doubtful[:1]]
+        notes.append(f"{place}: {len(cells)} cell(s) with words such as '{cells.iloc[0]}' count as gaps.")
     readings = pd.Series(values, index, name=name, copy=False)
     if not (index.is_monotonic_increasing and index.is_unique):
         readings, clashes = once_per_stamp(readings)
         # Readings taken within one minute clash where a spreadsheet has cut off the seconds.
         by_minute = len(readings) > 1 and np.median(np.diff(readings.index.values)) == np.timedelta64(1, "m")
-        if len(clashes) > max(2, 0.3 * len(readings)) and not by_minute:
-            problem = problem or (
-                f"{table.place(column=name)}: {len(clashes)} stamps hold several different values, first {clashes[0]}. "
-                "Give each sensor its own column, or its name in a column 'sensor'; write hours from 0 to 23."
-            )
-        elif len(clashes):
-            notes.append(
-                f"{table.place(column=name)}: {len(clashes)} stamp(s) hold different values, first {clashes[0]}; they are averaged."
-            )
+        for first in clashes[:1]:
+            cause = f"{place}: {len(clashes)} stamp(s) hold several different values, the first at {first}"
+            notes.append(f"{cause}. They are averaged.")
+            if len(clashes) > max(2, 0.3 * len(readings)) and not by_minute:
+                problems.append(
+                    f"{cause}. Give each sensor its own column or its name in a column 'sensor', "
+                    "and write each stamp with its hour from 0 to 23."
+                )
+    problem = next(iter(problems), None)
     return Channel(name, table.path, readings, unit, about.labels, problem=problem, notes=tuple(notes))
 
 
-def _in_one_unit(
-    values: np.ndarray, units: pd.Categorical, default: str
-) -> tuple[np.ndarray, str, str | None]:
-    """Values whose cells each name a unit: the values, their one unit, and the problem if there is none."""
+def _in_one_unit(values: np.ndarray, units: pd.Categorical, default: str) -> tuple[np.ndarray, str]:
+    """Values whose cells each name a unit, and the one unit that they then have."""
     used = [str(unit) for unit in units[~np.isnan(values)].remove_unused_categories().categories]
     if len({scale(unit) or plain(unit) for unit in used}) <= 1:
-        return values, next(iter(used), default), None
+        return values, next(iter(used), default)
     if not all(map(scale, used)):
-        return values, default, f"the cells are in different units ({', '.join(used)}). Convert them to one."
+        raise ValueError(f"the cells are in different units ({', '.join(used)}). Convert them to one.")
     values = values.copy()
     for unit in used:
         values[units == unit] = to_celsius(values[units == unit], scale(unit))
-    return values, "°C", None
+    return values, "°C"
 
 
 def once_per_stamp(readings: pd.Series) -> tuple[pd.Series, pd.Index]:
-    """Sorted readings with one value for each stamp, and the stamps whose values disagreed and were averaged."""
+    """Sorted readings with one value for each stamp, and the stamps whose differing values were averaged."""
     readings = readings.dropna().sort_index(kind="stable")
     times, values = readings.index.values, readings.to_numpy()
     starts = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1]]))
@@ -295,5 +276,5 @@ def once_per_stamp(readings: pd.Series) -> tuple[pd.Series, pd.Index]:
     mean = np.add.reduceat(values, starts) / np.diff(starts, append=len(values))
     index = readings.index[starts]
     return pd.Series(np.where(low == high, low, mean), index, name=readings.name), index[
-        ~np.isclose(low, high, rtol=0, atol=0.051)
+        ~np.isclose(low, high, rtol=0, atol=SAME_WITHIN)
     ]

@@ -111,7 +111,8 @@ def to_utc(
             day = odd[night.index[0]].date()
             notes[day] = (
                 f"the clocks of {zone} went back on {day}, but the file repeats no hour. "
-                f"If the logger ignores daylight saving, set `timezone: {_offset_before(odd[night.index[0]], zone)}` beside the file."
+                "If the logger ignores daylight saving, name its clock with `timezone`, such as "
+                f"{_offset_before(odd[night.index[0]], zone)}."
             )
     utc = aware.tz_convert(None).to_numpy().copy()
     utc[rows] = odd.tz_localize(zone, ambiguous=first_pass, nonexistent="shift_forward").tz_convert(None)
@@ -134,8 +135,8 @@ def _refuse_skipped(naive: pd.DatetimeIndex, rows: np.ndarray, zone: tzinfo) -> 
         # Some loggers write the moment of the change by the old clock.
         if after - stamp != _HOUR or after in naive:
             raise ClockError(
-                f"{stamp} does not exist in {zone}, whose clocks went forward that night, so the logger keeps another "
-                f"clock. Name it with `timezone`, such as {_offset_before(stamp, zone)} or UTC.",
+                f"{stamp} does not exist in {zone}, whose clocks went forward that night, so the logger "
+                f"keeps another clock. Name it with `timezone`, such as {_offset_before(stamp, zone)}.",
                 int(rows[naive[rows] == stamp][0]),
             )
 

@@ -9,6 +9,7 @@ POSSIBLE = (-45.0, 70.0)
 """°C. Wide enough for an unheated shed or an attic, and short of the codes that loggers write for faults."""
 _SET_POINTS = (4.0, 35.0)
 _HOUR = 3600.0
+_SHORTEST_HOURS = 6
 
 FreeShare = Callable[[float, float], float]
 """The share of the time between two moments, in seconds since 1970, in which the plant is off."""
@@ -52,69 +53,86 @@ def is_round(value: float) -> bool:
 
 def stuck(times: np.ndarray, values: np.ndarray, free: FreeShare | None = None) -> list[Fault]:
     """Stretches of one value that neither rounding nor a thermostat explains."""
-    steps = np.diff(values)
-    starts = np.concatenate([[0], np.flatnonzero(steps) + 1])
-    stops = np.append(starts[1:], len(values))
-    several = np.flatnonzero(stops - starts >= 2)
-    hours = np.zeros(len(starts))
-    hours[several] = (times[stops[several] - 1] - times[starts[several]]) / _HOUR
-    jumps = np.abs(steps[starts[1:] - 1])
-    faults = _dropouts(values, starts, stops, jumps)
-    candidates = several[(hours[several] >= 6) & (stops[several] - starts[several] >= 6)]
-    if not candidates.size:
-        return faults
-    if len(starts) == 1:
-        return [Fault(0, len(values), f"stuck at {values[0]:g} °C throughout")] if hours[0] >= 24 else []
-
-    resolution = float(np.quantile(_sample(jumps), 0.05))
-    levels = np.unique(values[_sample(starts)])
-    if len(levels) > 1:
-        resolution = min(resolution, float(np.diff(levels).min()))
-    turns = np.mean(np.diff(np.sign(steps[starts[1:] - 1])) != 0) if len(starts) > 20 else 0.0
-    # A sensor that changes at most readings, up as often as down, shows its noise even under a thermostat.
-    noisy = (
-        turns > 0.5 and np.mean(stops - starts == 1) > 0.4 and np.sum(hours >= 3) <= 3 + 0.002 * len(starts)
-    )
-    least = 6 if noisy else 12 if resolution < 0.02 else 24 if resolution < 0.24 else 72
-    for run in candidates[hours[candidates] >= least]:
-        start, stop, value = int(starts[run]), int(stops[run]), float(values[starts[run]])
-        others = np.delete(np.arange(len(starts)), run)
-        limit = max(least, 6 * float(np.quantile(hours[_sample(others)], 0.9)))
-        edges = jumps[max(run - 1, 0) : run + 1]
-        if not noisy and len(edges) == 2 and edges.max() < 1.5 * resolution:
-            limit *= 3  # rounding enters and leaves a value by one step
-        recurs = _SET_POINTS[0] <= value <= _SET_POINTS[1] and bool(
-            np.any((values[starts[others]] == value) & (hours[others] >= 3))
-        )
-        held = not noisy and (is_round(value) or recurs)
-        unexplained = hours[run] * (1.0 if not held else free(times[start], times[stop - 1]) if free else 0.0)
-        if unexplained < limit:
-            continue
-        # The value that a logger froze on, or that padding copies, was once a real reading.
-        ordinary = edges[0] <= max(float(np.quantile(_sample(jumps), 0.99)), resolution) and edges[0] < 2
-        if start == 0:
-            faults.append(
-                Fault(0, stop - int(ordinary), f"stuck or padded at {value:g} °C before the real readings")
-            )
-        else:
-            why = " while heating and cooling are said to be off" if held else ""
-            what = "stuck or padded" if stop == len(values) else "stuck"
-            faults.append(Fault(start + int(ordinary), stop, f"{what} at {value:g} °C{why}"))
-    return faults
-
-
-def _dropouts(values: np.ndarray, starts: np.ndarray, stops: np.ndarray, jumps: np.ndarray) -> list[Fault]:
-    """One value, such as 0, that is entered and left by a leap that no room makes."""
-    if not jumps.size or jumps.max() <= 10:
+    repeats = np.flatnonzero(values[1:] == values[:-1])
+    if not repeats.size:
         return []
-    leaps = np.concatenate([[True], jumps > 10, [True]])
+    breaks = np.flatnonzero(np.diff(repeats) > 1)
+    firsts, lasts = repeats[np.append(0, breaks + 1)], repeats[np.append(breaks, -1)] + 1
+    if not np.any((times[lasts] - times[firsts] >= _SHORTEST_HOURS * _HOUR) & (lasts - firsts >= 5)):
+        return []
+    if firsts[0] == 0 and lasts[0] == len(values) - 1:
+        whole_day = times[-1] - times[0] >= 24 * _HOUR
+        return [Fault(0, len(values), f"stuck at {values[0]:g} °C throughout")] if whole_day else []
+    levels = _Levels(times, values)
+    long = np.flatnonzero((levels.hours >= levels.least_hours) & (levels.stops - levels.starts >= 6))
+    return [fault for run in long if (fault := levels.fault(run, free))]
+
+
+class _Levels:
+    """A series as runs of one value each, and what is usual for its sensor."""
+
+    def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
+        self.times = times
+        self.starts, self.stops = _constant_runs(values)
+        self.levels = values[self.starts]
+        self.hours = (times[self.stops - 1] - times[self.starts]) / _HOUR
+        changes = np.diff(self.levels)
+        self.jumps = np.abs(changes)
+        self.resolution = float(np.diff(np.unique(self.levels)).min())
+        self.usual_jump = min(float(np.quantile(self.jumps, 0.99)), 2.0)
+        self.plateaus = self.levels[self.hours >= 3]
+        self.shorter = np.sort(self.hours)
+        # A sensor that changes at most readings, up as often as down, shows its noise under a thermostat too.
+        self.is_noisy = bool(
+            len(changes) > 20
+            and np.mean(np.diff(np.sign(changes)) != 0) > 0.5
+            and np.mean(self.stops - self.starts == 1) > 0.4
+            and len(self.plateaus) <= 3 + 0.002 * len(changes)
+            and self.resolution < 0.24
+        )
+        by_rounding = 12 if self.resolution < 0.02 else 24 if self.resolution < 0.24 else 72
+        self.least_hours = _SHORTEST_HOURS if self.is_noisy else by_rounding
+
+    def fault(self, run: int, free: FreeShare | None) -> Fault | None:
+        """The fault, if a run lasts too long to be real."""
+        start, stop, value = int(self.starts[run]), int(self.stops[run]), float(self.levels[run])
+        usual_hours = self.shorter[int(0.9 * (len(self.shorter) - 2))]
+        limit = max(self.least_hours, 6 * usual_hours)
+        edges = self.jumps[max(run - 1, 0) : run + 1]
+        if not self.is_noisy and edges.max() < 1.5 * self.resolution:
+            limit *= 3 if len(edges) == 2 else 2  # rounding enters and leaves a value by one step
+        recurs = _SET_POINTS[0] <= value <= _SET_POINTS[1] and np.count_nonzero(self.plateaus == value) > 1
+        held = not self.is_noisy and (is_round(value) or recurs)
+        hours = self.hours[run]
+        if held and hours >= limit:
+            hours *= free(self.times[start], self.times[stop - 1]) if free else 0.0
+        if hours < limit:
+            return None
+        # The value that a logger froze on, or that padding copies, was once a real reading.
+        real = int(edges[0] <= self.usual_jump)
+        why = " while heating and cooling are said to be off" if held else ""
+        if run == 0:
+            return Fault(0, stop - real, f"padding, or stuck at {value:g} °C{why}")
+        what = "padding, or stuck" if stop == len(self.times) else "stuck"
+        return Fault(start + real, stop, f"{what} at {value:g} °C{why}")
+
+
+def _constant_runs(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    starts = np.append(0, np.flatnonzero(values[1:] != values[:-1]) + 1)
+    return starts, np.append(starts[1:], len(values))
+
+
+def dropouts(times: np.ndarray, values: np.ndarray) -> list[Fault]:
+    """One value, such as 0, that is entered and left by a leap that no room makes."""
+    if _SET_POINTS[0] <= values.min() and values.max() <= _SET_POINTS[1]:
+        return []
+    starts, stops = _constant_runs(values)
     level = values[starts]
-    found = np.flatnonzero(leaps[:-1] & leaps[1:] & ((level < _SET_POINTS[0]) | (level > _SET_POINTS[1])))
-    usual = np.median(level)
+    leaps = np.concatenate([[True], np.abs(np.diff(level)) > 10, [True]])
+    odd = ((level < _SET_POINTS[0]) | (level > _SET_POINTS[1])) & (np.abs(level - np.median(level)) > 5)
     return [
         Fault(int(starts[run]), int(stops[run]), f"impossible leap to {level[run]:g} °C")
-        for run in found
-        if abs(level[run] - usual) > 5
+        for run in np.flatnonzero(leaps[:-1] & leaps[1:] & odd)
     ]
 
 
@@ -162,7 +180,7 @@ def spikes(times: np.ndarray, values: np.ndarray) -> list[Fault]:
 
 
 def _outermost(faults: list[Fault], values: np.ndarray) -> list[Fault]:
-    """A sound reading between two spikes looks like a spike too: keep those that lie far from the usual level."""
+    """A sound reading between two spikes looks like one too: keep those far from the usual level."""
     kept: list[Fault] = []
     for fault in faults:
         if kept and fault.start <= kept[-1].stop:
@@ -174,7 +192,7 @@ def _outermost(faults: list[Fault], values: np.ndarray) -> list[Fault]:
 
 
 def _one_off(faults: list[Fault], times: np.ndarray, steps: np.ndarray) -> list[Fault]:
-    """Without the pulses that come at one time on most days, as a short run of the plant or a ray of sun does."""
+    """Less the pulses that come at one time on most days, as from a short run of the plant or the sun."""
     starts = np.array([fault.start for fault in faults], dtype=int)
     slot = np.rint(times[starts] % 86400 / 60).astype(int) * 2 + (steps[starts - 1] > 0)
     kept = np.ones(len(faults), bool)

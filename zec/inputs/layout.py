@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from zec.inputs.cells import FLAGS, MISSING, match_number
 from zec.inputs.names import TIME_WORD, plain, words
@@ -118,7 +119,7 @@ def _first_row(rows: Rows, kinds: Rows, usual: list[str], body: Rows) -> int:
     starts = [place for place in range(len(filled)) if all(solid[place : place + run])]
     place = starts[0] if starts else next((p for p, row in enumerate(filled) if kinds[row] in body), 0)
     if not dated:
-        # Faults in the first rows must not push the start down: go back to the last row that names every column.
+        # Faulty cells must not push the start down: go back to the last row that names every column.
         named = [p for p in range(place) if all(kinds[filled[p]][column] == "text" for column in values)]
         named = [p for p in named if not is_data(p)]
         if named:
@@ -161,14 +162,11 @@ def _columns(header: Rows, usual: list[str], preamble: Rows) -> list[Column]:
         timed = any(TIME_WORD.search(words(row[column])) for column in dates or used)
         return sum(0.5 if cell_kind(cell) != "text" else 1 for cell in cells) + 1.5 * timed + len(used) * full
 
-    unit_rows = [row for row in header[1:] if _is_units(row, numbers)]
+    # A row of units follows a row that names every column; 'time, kWh' below a title is the names.
     unit_rows = [
         row
-        for row in unit_rows
-        if not any(TIME_WORD.search(words(row[c])) for c in dates)
-        or header.index(row)
-        and all(header[header.index(row) - 1][c] for c in numbers)
-        and naming(header[header.index(row) - 1]) >= naming(row)
+        for above, row in pairwise(header)
+        if _is_units(row, numbers) and (naming(above) >= naming(row) or not any(row[c] for c in dates))
     ]
     names = max(
         reversed([row for row in header if row not in unit_rows]), key=naming, default=[""] * len(usual)

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+import pandas as pd
+
 from zec.errors import InputError, suggestion
 from zec.inputs.channels import Channel
 from zec.inputs.names import plain, words
-from zec.inputs.series import origin
+from zec.inputs.series import agree, in_celsius, join, origin
 from zec.inputs.units import is_temperature, without_quantity, without_unit
 
 # What a download adds to a logger's name: a date, a part or a copy number.
 _DOWNLOAD = re.compile(
     r"(?:[ _-]+(?:20\d\d[-_. ]?[01]\d.*|\d\d[-_.]\d\d[-_.]20\d\d.*|part ?\d+"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?:[ _-]?20\d\d)?)"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?:[ _-]?20\d\d)?)"
     r"| ?\(\d+\))$|^20\d\d[-_.]?[01]\d(?:[-_.]?\d\d)?[ _-]+",
     re.I,
 )
@@ -117,13 +120,22 @@ class Catalogue:
             )
         return found
 
-    def several(self, name: str, found: Sequence[Channel], key: str) -> InputError:
-        """The error for a name that stands for more than one sensor."""
+    def is_one_sensor(self, found: Sequence[Channel]) -> bool:
+        """Whether channels are one column, or its continuation in other files."""
+        if len({(channel.path, channel.titles) for channel in found}) < len(found):
+            return False
+        return agree([in_celsius(channel).values for channel in found])
+
+    def sensor(self, name: str, found: Sequence[Channel], key: str) -> pd.Series:
+        """The channels that a name stands for as one series, unless they are several sensors."""
+        if self.is_one_sensor(found):
+            return join(found)
         choices = ", ".join(f"'{self.address(channel)}'" for channel in found[:6]) + (
             ", …" if len(found) > 6 else ""
         )
-        return InputError(
-            f"{key}: '{name}' fits several sensors in {self.files()}: {choices}. Name one of them, or list those to combine."
+        raise InputError(
+            f"{key}: '{name}' fits several sensors in {self.files()}: {choices}. "
+            "Name one of them, or list those to combine."
         )
 
     def files(self) -> str:
@@ -149,7 +161,7 @@ def zone_named(name: str, zones: Sequence[str], key: str) -> str:
 
 
 def like_zones(catalogue: Catalogue, zones: Sequence[str]) -> dict[str, list[Channel]]:
-    """The channels named like each zone. One that fits two zones goes to neither, unless it is spelled as one."""
+    """The channels named like each zone. One that fits two goes to neither, unless spelled as one."""
     found = {zone: catalogue.named(zone, for_zone=True) for zone in zones if "*" not in zone}
     claims: dict[Channel, int] = {}
     for channel in (channel for own in found.values() for channel in own):

@@ -16,11 +16,12 @@ from zec.inputs.channels import Channel
 from zec.inputs.clocks import user_clock
 from zec.inputs.matching import Catalogue, like_zones, quantity, zone_named
 from zec.inputs.notes import LeftOut
-from zec.inputs.series import in_celsius, join, read_all, seconds, side_by_side
+from zec.inputs.series import in_celsius, read_all, side_by_side
+from zec.inputs.stamps import seconds
 from zec.inputs.units import scale
 
 Running = Callable[[pd.DatetimeIndex], np.ndarray]
-"""Whether heating or cooling may run at these UTC times: (times, zones)."""
+"""Whether heating or cooling may run in the steps that end at these naive UTC times: (times, zones)."""
 
 _KEY = "measurements.zones"
 _TOO_WARM = 45.0
@@ -91,10 +92,9 @@ def _sensors(
         )
     sensors, notes = [], []
     for zone, name, found in sorted(wanted, key=lambda one: list(zones).index(one[0])):
-        values = join([_temperature(channel, settings.unit) for channel in found])
-        in_one_table = len({(channel.path, channel.titles) for channel in found}) < len(found)
-        if values is None or in_one_table:
-            raise catalogue.several(name, found, f"{_KEY}.{zone}")
+        values = catalogue.sensor(
+            name, [as_temperature(one, settings.unit) for one in found], f"{_KEY}.{zone}"
+        )
         notes += [note for channel in found for note in channel.notes]
         if values.hasnans:
             values = values.dropna()
@@ -111,21 +111,19 @@ def _sensors(
     if unlisted := [
         zone for zone, found in alike.items() if zone not in listed and not used.intersection(found)
     ]:
-        notes.append(
-            f"Columns named like {', '.join(unlisted)} are not used, since `{_KEY}` does not list those zones."
-        )
+        notes.append(f"Columns named like {', '.join(unlisted)} are not used: `{_KEY}` does not list them.")
     return sensors, list(dict.fromkeys(notes))
 
 
-def _temperature(channel: Channel, unit: str | None) -> Channel:
-    """A channel in °C."""
+def as_temperature(channel: Channel, unit: str | None) -> Channel:
+    """A channel in °C, refused if it is no temperature or its unit is in doubt."""
     place = f"{channel.path}, column '{channel.name}'"
     values = channel.checked().to_numpy()
     if channel.unit and not scale(channel.unit) and quantity(channel) is False:
         raise InputError(
             f"{place}: its unit is {channel.unit}, not a temperature's. Name another column under `{_KEY}`."
         )
-    if not scale(channel.unit) and unit is None and (middle := looks_fahrenheit(values)):
+    if not scale(channel.unit) and unit is None and (middle := _looks_fahrenheit(values)):
         raise InputError(
             f"{place}: the file names no unit, and readings around {middle:.0f} are too warm for °C. "
             "Set `measurements.unit` to F, or to C if that is right."
@@ -133,7 +131,7 @@ def _temperature(channel: Channel, unit: str | None) -> Channel:
     return in_celsius(channel, unit)
 
 
-def looks_fahrenheit(values: np.ndarray) -> float | None:
+def _looks_fahrenheit(values: np.ndarray) -> float | None:
     """The median of readings that vary and would suit a room in °F but not in °C."""
     some = values[:: max(1, len(values) // 2000)]
     some = some[(some > -40) & (some < 130)]
@@ -176,7 +174,7 @@ def _padding(sensors: Sequence[_Sensor]) -> dict[_Sensor, tuple[int, int]]:
 
 
 def _free_share(running: Running, zone: int, first: float, last: float) -> float:
-    times = pd.to_datetime(np.arange(first, last + 1, 900).astype(np.int64), unit="s", utc=True)
+    times = pd.to_datetime(np.arange(first, last + 1, 900).astype(np.int64), unit="s")
     return float(1 - running(times)[:, zone].mean())
 
 
@@ -187,7 +185,7 @@ def _screened(
     free: faults.FreeShare | None,
     any_varies: bool,
 ) -> tuple[pd.Series, list[tuple[pd.Timestamp, pd.Timestamp, str]]]:
-    """The readings with NaN for what is left out, and the stretches left out. Each test sees what the last one kept."""
+    """The readings with NaN for what is left out, and those stretches. Each test sees what the last kept."""
     index, count = readings.index, len(readings)
     times, values = seconds(index), readings.to_numpy()
     kept: np.ndarray | None = None
@@ -211,10 +209,11 @@ def _screened(
         leave_out(
             [faults.Fault(start, stop, "excluded in the config") for start, stop in faults.runs(inside)]
         )
-    tests: list[Callable[[np.ndarray, np.ndarray], list[faults.Fault]]] = [faults.impossible, faults.spikes]
+    tests: list[Callable[[np.ndarray, np.ndarray], list[faults.Fault]]]
+    tests = [faults.impossible, faults.dropouts, faults.spikes]
     # Where nothing varies at all, a round value is as likely a thermostat's as a fault.
     if any_varies or not faults.is_round(float(readings.iloc[0])):
-        tests.insert(1, partial(faults.stuck, free=free))
+        tests.append(partial(faults.stuck, free=free))
     for test in tests:
         if values.size:
             leave_out(test(times, values))

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
-from zec.inputs.channels import Channel, once_per_stamp, read_channels
+from zec.inputs.channels import SAME_WITHIN, Channel, once_per_stamp, read_channels
 from zec.inputs.names import plain
+from zec.inputs.stamps import seconds
 from zec.inputs.units import scale, to_celsius
 
 FILE_LIMIT = 10_000
@@ -66,28 +67,25 @@ def in_celsius(channel: Channel, assumed: str | None = None) -> Channel:
     return replace(channel, values=pd.Series(to_celsius(values.to_numpy(), unit), values.index), unit="°C")
 
 
-def join(parts: Sequence[Channel]) -> pd.Series | None:
-    """One sensor from consecutive files. None if they disagree where they overlap, as different sensors do."""
-    if len(parts) == 1:
-        return parts[0].checked()
-    pieces = sorted(
-        (own for part in parts if len(own := part.checked().dropna())), key=lambda own: own.index[0]
-    )
+def agree(pieces: Sequence[pd.Series]) -> bool:
+    """Whether series are the same where they overlap, as two downloads of one logger are."""
+    if len(pieces) == 1:
+        return True
+    pieces = sorted((own for piece in pieces if len(own := piece.dropna())), key=lambda own: own.index[0])
     for place, later in enumerate(pieces):
         for earlier in (own for own in pieces[:place] if own.index[-1] >= later.index[0]):
             shared = later[: earlier.index[-1]]
-            apart = np.abs(
-                np.interp(seconds(shared.index), seconds(earlier.index), earlier) - shared.to_numpy()
-            )
+            apart = np.abs(np.interp(seconds(shared.index), seconds(earlier.index), earlier) - shared)
             inside = len(earlier[later.index[0] : later.index[-1]])
-            if min(len(shared), inside) > min(2, len(later) - 1) and np.mean(apart > 0.051) > 0.3:
-                return None
-    return once_per_stamp(pd.concat(pieces))[0] if pieces else parts[0].values
+            if min(len(shared), inside) > min(2, len(later) - 1) and np.mean(apart > SAME_WITHIN) > 0.1:
+                return False
+    return True
 
 
-def seconds(index: pd.Index) -> np.ndarray:
-    """Stamps as seconds since 1970."""
-    return index.values.astype("datetime64[us]", copy=False).view(np.int64) / 1e6
+def join(parts: Sequence[Channel]) -> pd.Series:
+    """One sensor from consecutive files."""
+    pieces = [part.checked() for part in parts]
+    return pieces[0] if len(pieces) == 1 else once_per_stamp(pd.concat(pieces))[0]
 
 
 def side_by_side(columns: dict[str, pd.Series], keep_empty: bool = False) -> pd.DataFrame:
@@ -118,7 +116,7 @@ def read_series(
     """Float columns on a sorted, unique index: UTC if the file or `timezone` gives the clock, else naive.
 
     Columns of one name in consecutive files are joined; those of different sensors become 'file: name'.
-    Values keep their unit, which `attrs["units"]` gives where the file does, unless `celsius` converts °F and K.
+    Values keep their unit, given in `attrs["units"]` where the file names it; `celsius` converts °F and K.
     """
     by_name: dict[str, list[Channel]] = {}
     for channel in read_all(paths, timezone, dayfirst):
@@ -127,20 +125,20 @@ def read_series(
     columns, units = {}, {}
     for parts in by_name.values():
         one_unit = len({scale(part.unit) or plain(part.unit) for part in parts if part.unit}) <= 1
-        if one_unit and (joined := join(parts)) is not None:
-            columns[parts[0].name], units[parts[0].name] = joined, max(part.unit for part in parts)
+        if one_unit and agree([part.values for part in parts]):
+            columns[parts[0].name], units[parts[0].name] = join(parts), max(part.unit for part in parts)
             continue
         for part in parts:
             name = f"{origin(part, parts)}: {part.name}"
             columns[name], units[name] = part.checked(), part.unit
-    table = side_by_side(columns)
+    table = side_by_side(columns, keep_empty=True)
     table.attrs["units"] = {name: unit for name, unit in units.items() if unit}
     return table
 
 
 def origin(channel: Channel, among: Sequence[Channel]) -> str:
-    """The shortest name of a channel's file or sheet that none of its namesakes shares."""
-    others = [other for other in among if other is not channel and plain(other.name) == plain(channel.name)]
+    """The shortest name of a channel's file or sheet that none of these namesakes shares."""
+    others = [other for other in among if (other.path, other.titles) != (channel.path, channel.titles)]
     if any(other.path == channel.path for other in others) and channel.titles:
         alone = all(other.path == channel.path for other in others)
         return channel.titles[0] if alone else f"{channel.path.name}: {channel.titles[0]}"

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
@@ -40,8 +42,31 @@ def read_sheets(path: Path) -> list[Sheet]:
     content = read_bytes(path, TEXT_LIMIT_MB)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return list(_workbook(content, path))
-    content = decode(content, path).removeprefix("\ufeff").encode()
-    return list(_text(content, path))
+    return list(_text(_as_utf8(content, path), path))
+
+
+def _as_utf8(content: bytes, path: Path) -> "_Chain":
+    """A text file's bytes in UTF-8. The long tail of a large file is mostly ASCII and needs no decoding."""
+    cut = content.find(b"\n", _HEAD_BYTES) + 1
+    if not cut or b"\0" in content[:cut] or np.frombuffer(content, np.uint8)[cut:].max(initial=0) > 127:
+        cut = len(content)
+    return _Chain(decode(content[:cut], path).removeprefix("\ufeff").encode(), memoryview(content)[cut:])
+
+
+class _Chain(io.RawIOBase):
+    """Two runs of bytes that read as one file, without a copy of either."""
+
+    def __init__(self, head: bytes, tail: memoryview) -> None:
+        self.parts = [memoryview(head), tail]
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, target: Any) -> int:
+        part = 0 if self.parts[0] else 1
+        piece, self.parts[part] = self.parts[part][: len(target)], self.parts[part][len(target) :]
+        target[: len(piece)] = piece
+        return len(piece)
 
 
 def _layout(rows: Rows, path: Path) -> Layout | None:
@@ -64,8 +89,8 @@ def _separator(lines: list[str]) -> str:
     return next(mark for mark, count in counts.items() if count >= 0.8 * most)
 
 
-def _text(content: bytes, path: Path) -> Iterator[Sheet]:
-    head = io.StringIO(content[:_HEAD_BYTES].decode(errors="ignore"), newline="")
+def _text(content: _Chain, path: Path) -> Iterator[Sheet]:
+    head = io.StringIO(bytes(content.parts[0][:_HEAD_BYTES]).decode(errors="ignore"), newline="")
     lines = list(islice(head, _HEAD_ROWS))
     if not lines:
         return
@@ -83,8 +108,8 @@ def _text(content: bytes, path: Path) -> Iterator[Sheet]:
     if not (layout := _layout(rows, path)):
         return
     decimal = _decimal(rows[layout.first :], separator)
-    body = io.BytesIO(content)
-    body.seek(len("".join(lines[: ends[layout.first]]).encode()))
+    body = io.BufferedReader(content)
+    body.read(len("".join(lines[: ends[layout.first]]).encode()))
     first_line = ends[layout.first] + 1
     try:
         with warnings.catch_warnings():

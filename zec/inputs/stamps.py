@@ -1,7 +1,7 @@
 """Dates and times of day from text.
 
-Cells that differ in their digits alone have one shape. A pattern is matched once for each shape and the digits are
-cut out of all its cells at once, so a column may mix spellings and still be read quickly.
+Cells that differ in their digits alone have one shape. A pattern is matched once for each shape and the
+digits are cut out of all its cells at once, so a column may mix spellings and still be read quickly.
 """
 
 import re
@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
 from zec.inputs.names import plain
 
@@ -43,14 +44,13 @@ _MONTH_ONLY = (
 _ZONE = r" ?(?P<zone>(?:(?:UTC|GMT) ?)?[+-]00?(?::?00)?|[a-z]{1,5})?(?: (?:UTC|\(.*\))|\[.*\])?"
 _HALF = r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
 _TIME = (
-    r"(?P<hour>00?)(?:[:h.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,6})0*)?)?|(?= ?[ap]\.?m))"
+    r"(?P<hour>00?)(?:[:h.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,6})0*)?)?"
+    r"|(?= ?[ap]\.?m))"
     rf"{_HALF}(?: uhr)?{_ZONE}"
 )
+_WEEKDAY = r"(?:[^\W\d_]{2,10}\.?,? )??"
 _PATTERNS = (
-    *(
-        rf"(?:[^\W\d_]{{2,10}}\.?,? )??{date}(?:(?:[T_]|,? +(?:at |- )?|[,:-]){_TIME}|(?P<utc>Z))?"
-        for date in _DATES
-    ),
+    *(rf"{_WEEKDAY}{date}(?:(?:[T_]|,? +(?:at |- )?|[,:-]){_TIME})?" for date in _DATES),
     *_MONTH_ONLY,
     rf"(?:[a-z]{{3}} )?{_NAME} +(?P<day>00?) {_TIME} (?P<year>0000)",
     rf"(?P<year>0000)(?P<month>00)(?P<day>00)[T _]{_TIME}",
@@ -60,6 +60,8 @@ _PATTERNS = (
 _TO_SHAPE = str.maketrans("123456789\u00a0\u202f−", "000000000  -")
 _FIELDS = ("year", "month", "day", "one", "two", "hour", "minute", "second", "fraction")
 _LONGEST = 80
+_YEARS = (1800, 2200)
+_MONTH_STARTS = np.arange(f"{_YEARS[0]}-01", f"{_YEARS[1]}-02", dtype="datetime64[M]").astype("datetime64[D]")
 
 
 @dataclass
@@ -74,7 +76,9 @@ class Stamps:
     seconds: np.ndarray
     """Since midnight; NaN in a cell that cannot be read."""
     zone: np.ndarray
-    """The clock that a cell names, or nothing."""
+    """Each cell's place in `zones`."""
+    zones: list[str]
+    """The clocks that cells name. The first is the empty name."""
 
     def dates(self, order: str) -> np.ndarray:
         """The dates if the open cells are in the order dmy, mdy or ymd."""
@@ -94,16 +98,15 @@ class Stamps:
 def calendar_dates(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """Dates from whole numbers; NaT where the calendar has no such day."""
     year = np.where((year >= 0) & (year < 100), year + np.where(year < 70, 2000, 1900), year)
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    dates = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
-    real = (
-        (year >= 1800)
-        & (year < 2200)
-        & (month >= 1)
-        & (month <= 12)
-        & (dates.astype("datetime64[M]") == months)
-    )
-    return np.where(real, dates, np.datetime64("NaT", "D"))
+    months = np.clip((year - _YEARS[0]) * 12 + month - 1, 0, len(_MONTH_STARTS) - 2)
+    dates = _MONTH_STARTS[months] + (day - 1).astype("timedelta64[D]")
+    real = (year >= _YEARS[0]) & (year < _YEARS[1]) & (month >= 1) & (month <= 12) & (day >= 1)
+    return np.where(real & (dates < _MONTH_STARTS[months + 1]), dates, np.datetime64("NaT", "D"))
+
+
+def seconds(index: pd.Index) -> np.ndarray:
+    """Stamps as seconds since 1970."""
+    return index.values.astype("datetime64[us]", copy=False).view(np.int64) / 1e6
 
 
 def month_number(name: str) -> int | None:
@@ -115,12 +118,10 @@ def month_number(name: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _match(shape: str) -> re.Match[str] | None:
-    if len(shape) > _LONGEST or "00" not in shape + ("0" if shape[-1:] in "mM." else ""):
-        return None
-    if re.fullmatch(r"[-+]?0*[.,]?0*", shape):
+    if len(shape) > _LONGEST or "0" not in shape or re.fullmatch(r"[-+]?0*[.,]?0*", shape):
         return None
     for pattern in _PATTERNS:
-        found = re.fullmatch(pattern, shape, re.I)
+        found = re.fullmatch(rf"\s*(?:{pattern})\s*", shape, re.I)
         if found and (not found.groupdict().get("name") or month_number(found["name"])):
             return found
     return None
@@ -128,7 +129,7 @@ def _match(shape: str) -> re.Match[str] | None:
 
 def stamp_kind(cell: str) -> str | None:
     """Whether a cell looks like a 'date', a 'time' of day, or a whole 'stamp'."""
-    found = _match(cell.strip().translate(_TO_SHAPE))
+    found = _match(cell.translate(_TO_SHAPE))
     if not found:
         return None
     parts = found.groupdict()
@@ -138,20 +139,25 @@ def stamp_kind(cell: str) -> str | None:
 def parse_stamps(cells: list[str]) -> Stamps:
     """Split each cell into its parts."""
     count = len(cells)
-    texts = np.array([cell.strip() for cell in cells], dtype=object)
-    shapes = "\0".join(texts).translate(_TO_SHAPE).split("\0")[:count]
+    joined = "\0".join(cells) + "\0"
+    letters = np.frombuffer(joined.encode("utf-32-le"), "<u4")
+    starts = np.concatenate([[0], np.flatnonzero(letters == 0) + 1])
+    shapes = joined.translate(_TO_SHAPE).split("\0")[:count]
     codes, distinct = pd.factorize(np.array(shapes, dtype=object))
     year, month, day, one, two = np.full((5, count), -1)
-    stamps = Stamps(year, month, day, one, two, np.full(count, np.nan), np.full(count, "", dtype=object))
-    by_shape = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    for shape, rows in zip(distinct, by_shape, strict=False):
+    stamps = Stamps(year, month, day, one, two, np.full(count, np.nan), np.zeros(count, int), [""])
+    for shape, rows in zip(distinct, rows_by_code(codes), strict=False):
         if found := _match(shape):
-            _fill(stamps, rows, texts[rows].astype(f"U{len(shape)}"), found)
+            _fill(stamps, rows, sliding_window_view(letters, len(shape))[starts[rows]], found)
     return stamps
 
 
-def _fill(stamps: Stamps, rows: np.ndarray, texts: np.ndarray, found: re.Match[str]) -> None:
-    letters = texts.view(np.uint32).reshape(len(rows), -1)
+def rows_by_code(codes: np.ndarray) -> list[np.ndarray]:
+    """For each code from 0, the rows that have it."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
+def _fill(stamps: Stamps, rows: np.ndarray, letters: np.ndarray, found: re.Match[str]) -> None:
     parts = found.groupdict()
     number = {
         field: (letters[:, slice(*found.span(field))] - ord("0")) @ 10 ** np.arange(len(parts[field]))[::-1]
@@ -171,4 +177,6 @@ def _fill(stamps: Stamps, rows: np.ndarray, texts: np.ndarray, found: re.Match[s
     stamps.seconds[rows] = np.where((minute < 60) & (second <= 60) & (seconds <= 86400), seconds, np.nan)
     if parts.get("zone"):
         cut = np.ascontiguousarray(letters[:, slice(*found.span("zone"))])
-        stamps.zone[rows] = cut.view(f"U{cut.shape[1]}").ravel()
+        names, places = np.unique(cut.view(f"<U{cut.shape[1]}").ravel(), return_inverse=True)
+        stamps.zone[rows] = places + len(stamps.zones)
+        stamps.zones += names.tolist()

@@ -11,6 +11,7 @@ from zec.inputs.cells import Parsed, match_number, parse_numbers, why_unreadable
 from zec.inputs.layout import cell_kind
 from zec.inputs.names import plain, words
 from zec.inputs.sheets import Sheet, as_text, read_sheets
+from zec.inputs.stamps import stamp_kind
 from zec.inputs.units import is_temperature, without_unit
 
 _SUMMARY = re.compile(
@@ -20,7 +21,7 @@ _SUMMARY = re.compile(
 
 
 class Table:
-    """The rows of data, numbered from 0, without empty rows, repeated headers and the totals or notes below."""
+    """The rows of data from 0, without empty rows, repeated headers and the totals or notes below."""
 
     def __init__(self, path: Path, sheet: Sheet) -> None:
         self.path = path
@@ -82,11 +83,12 @@ class Table:
 
     def distinct(self, column: str) -> tuple[np.ndarray, list[str]]:
         """Each row's place in the list of a column's distinct texts, of which the last is the empty one."""
-        codes, distinct = pd.factorize(self.cells(column))
-        return codes, [
-            *(cell.strip() if type(cell) is str else as_text(cell) for cell in distinct.tolist()),
-            "",
-        ]
+        cells = self.cells(column)
+        if self.about[self.column(column)].kind == "stamp" and not self.sheet and cells.head(999).is_unique:
+            # Stamps that all differ gain nothing from being compared.
+            return np.where(cells.isna(), -1, np.arange(len(cells))), [*cells.fillna("").tolist(), ""]
+        codes, distinct = pd.factorize(cells)
+        return codes, [*map(as_text, distinct.tolist()), ""]
 
     def parsed(self, column: str) -> Parsed:
         """A column as numbers, with the rows that hold none."""
@@ -109,25 +111,26 @@ class Table:
 
     def time_columns(self) -> list[str]:
         """The columns that together give each row's time; none if the table has no time."""
-        from zec.inputs.timeline import time_sources
+        from zec.inputs.time_columns import time_sources
 
         return next((list(source.values()) for source in time_sources(self)), [])
 
     def times(
         self, column: str | None = None, *, timezone: str | None = None, dayfirst: bool | None = None
     ) -> pd.Series:
-        """Each row's time, from `column` or the columns found: UTC if the file or `timezone` gives the clock."""
-        from zec.inputs.timeline import read_times, source_of
+        """Each row's time, from `column` or those found: UTC if the file or `timezone` gives the clock."""
+        from zec.inputs.time_columns import source_of
+        from zec.inputs.timeline import read_times
 
         return pd.Series(read_times(self, source_of(self, column), timezone, dayfirst)[0], name="time")
 
     def _refuse_surplus(self, surplus: pd.Series) -> None:
-        """Some loggers put remarks beyond the last column. A number there means that the cells are shifted."""
+        """Some loggers put remarks beyond the last column. A number there shows shifted cells."""
         for line, cell in surplus.dropna().items():
             if match_number(as_text(cell)):
                 raise InputError(
-                    f"{self.place(self._lines.get_loc(line))}: the row has more numbers than the header has names. "
-                    "Name every column; if commas mark decimals, separate the cells with semicolons."
+                    f"{self.place(self._lines.get_loc(line))}: the row has more numbers than the header has "
+                    "names. Name every column; if commas mark decimals, separate cells with semicolons."
                 )
 
 
@@ -155,28 +158,17 @@ def _data_rows(sheet: Sheet) -> pd.DataFrame:
 
 
 def _is_footer(row: list[str], dated: list[int], sheet: Sheet) -> bool:
-    kinds = [cell_kind(cell) for cell in row]
-    if dated:
-        has_time = any(
-            kinds[n] == "time" for n, column in enumerate(sheet.layout.columns) if column.kind == "time"
-        )
-        if has_time or any(
-            kinds[n] in ("date", "stamp") or re.match(r"\d+[-/.]\d+[-/.]", row[n]) for n in dated
-        ):
-            return False
-        return (
-            not row[dated[0]][:1].isdigit()
-            or "text" in kinds[: dated[0]]
-            or kinds[dated[0]] == "number"
-            and any(_SUMMARY.match(plain(cell)) for cell in row)
-        )
+    """Whether a last row is a total or a remark. One with a mistyped date is not: it must be reported."""
+    columns = sheet.layout.columns
     label = next((cell for cell in row if cell), "")
-    alone = (
-        sum(map(bool, row)) == 1 and kinds[0] == "text" and (len(sheet.layout.columns) > 1 or label == "```")
-    )
-    return bool(_SUMMARY.match(plain(label))) or (
-        alone and (sheet.layout.columns[0].kind != "text" or len(label) > 20 or label == "```")
-    )
+    is_summary = any(_SUMMARY.match(plain(cell)) for cell in (row if dated else [label]))
+    if dated:
+        times = [n for n, column in enumerate(columns) if column.kind == "time"]
+        if any(stamp_kind(row[n]) or re.match(r"\d+[-/.]\d+[-/.]", row[n]) for n in dated + times):
+            return False
+        return is_summary or not row[dated[0]][:1].isdigit()
+    is_remark = row[0] == label and not any(row[1:]) and cell_kind(label) == "text"
+    return is_summary or label == "```" or (is_remark and len(columns) > 1 and len(label.split()) > 2)
 
 
 def read_tables(path: Path) -> list[Table]:

@@ -1,121 +1,23 @@
-"""Each row's time: which columns hold it, the order of day and month, and the clock."""
+"""Each row's time, with the order of day and month and the clock settled."""
 
 import re
 from datetime import UTC, tzinfo
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
 from zec.inputs.clocks import ClockError, follows, named_clock, to_utc, user_clock
-from zec.inputs.names import TIME_WORD, words
 from zec.inputs.stamps import Stamps, calendar_dates, month_number, parse_stamps
+from zec.inputs.table import Table
+from zec.inputs.time_columns import UNIX_PER_SECOND, Source, serial_unit
 
-if TYPE_CHECKING:
-    from zec.inputs.table import Table
-
-Source = dict[str, str]
-"""The columns that give one time to each row, by their role: date, serial, time, year, month, hour, zone…"""
-
-_PARTS = {
-    "year": "year|yr|yyyy|jahr|annee|ano|anno",
-    "month": "month|mo|mon|monat|mois|mes|mese",
-    "day": "day|dy|dd|day of month|tag|jour|dia|giorno",
-    "day of year": "doy|day of year|dayofyear|julian day|jday",
-    "hour": r"(hour|hr|hh|stunde|heure|hora|ora|time|hhmm|hr mn)( \w{3,4}| ending)?|utc|gmt|[a-z]{1,2}[sd]t",
-    "minute": "minute|minutes|minuto|min|mi|mn",
-    "second": "second|seconds|sec|ss",
-    "zone": "tz|time ?zone|utc offset",
-}
 _DAY = np.timedelta64(1, "D")
-
-
-def time_sources(table: "Table") -> list[Source]:
-    """Every way in which the table gives a time, the best first."""
-    kinds = {name: table.about[name].kind for name in table.columns}
-    parts = {
-        role: name
-        for role, pattern in _PARTS.items()
-        for name in reversed(table.columns)
-        if re.fullmatch(pattern, words(name)) and (kinds[name] == "number" or role in ("month", "zone"))
-    }
-    zone = {"zone": parts["zone"]} if "zone" in parts and kinds[parts["zone"]] != "blank" else {}
-
-    def time_of_day(beside: str) -> Source:
-        at = table.columns.index(beside)
-        if times := [name for name in table.columns if kinds[name] == "time"]:
-            return {"time": min(times, key=lambda name: abs(table.columns.index(name) - at - 0.5))}
-        return {
-            role: parts[role] for role in ("hour", "minute", "second") if role in parts and "hour" in parts
-        }
-
-    sources = []
-    for name, kind in kinds.items():
-        if kind == "stamp":
-            at_midnight = "time" in kinds.values() and not np.nansum(
-                parse_stamps(table.distinct(name)[1][:50]).seconds
-            )
-            sources.append({"date": name} | (time_of_day(name) if at_midnight else {}))
-        elif kind == "date":
-            sources.append({"date": name} | time_of_day(name))
-        elif kind == "number" and TIME_WORD.search(words(name)) and _serial_unit(table.parsed(name).values):
-            sources.append(
-                {"serial": name}
-                | {
-                    role: other
-                    for role, other in time_of_day(name).items()
-                    if other != name and _serial_unit(table.parsed(name).values) in ("excel", "digits")
-                }
-            )
-    if "year" in parts and ("day of year" in parts or "month" in parts):
-        roles = (
-            ("year", "month", "day")
-            if {"month", "day"} <= parts.keys() or "day of year" not in parts
-            else ("year", "day of year")
-        )
-        sources.append({role: parts[role] for role in roles if role in parts} | time_of_day(parts["year"]))
-
-    def merit(source: Source) -> tuple[bool, ...]:
-        name = next(iter(source.values()))
-        mostly_filled = table.cells(name).head(300).notna().mean() > 0.5
-        timed = kinds[name] == "stamp" or bool(source.keys() & {"time", "hour", "serial"})
-        varies = len(source) > 1 or table.cells(name).iloc[[0, len(table) // 2, -1]].nunique() > 1
-        start = bool(re.search(r"\b(start|from|begin)", words(name)))
-        return (
-            varies,
-            timed,
-            mostly_filled,
-            named_clock(name, None) is not None,
-            "serial" not in source,
-            start,
-        )
-
-    return [source | zone for source in sorted(sources, key=merit, reverse=True)]
-
-
-def source_of(table: "Table", column: str | None = None) -> Source:
-    """The best source of times, or the one that `column` belongs to."""
-    sources = time_sources(table)
-    if column is not None:
-        name = table.column(column)
-        role = (
-            "serial"
-            if table.about[name].kind == "number" and _serial_unit(table.parsed(name).values)
-            else "date"
-        )
-        return next((source for source in sources if name in source.values()), {role: name})
-    if not sources:
-        example = table.texts(table.columns[0])[0]
-        raise InputError(
-            f"{table.place()}: no column holds dates with a year (the first row starts with '{example[:40]}'). "
-            "Add a column of stamps such as 2024-01-31 13:00."
-        )
-    return sources[0]
+_EXCEL_1970 = 25569
 
 
 def read_times(
-    table: "Table",
+    table: Table,
     source: Source,
     timezone: str | None,
     dayfirst: bool | None,
@@ -154,24 +56,10 @@ def read_times(
     return pd.DatetimeIndex(utc, tz="UTC"), notes
 
 
-def _serial_unit(values: np.ndarray) -> str | None:
-    """How a column of numbers counts time, told by their size."""
-    known = values[:300][~np.isnan(values[:300])]
-    size = np.median(known) if known.size else 0
-    if any(1950 <= size / 10**digits < 2100 for digits in (4, 8, 10)) or 1990 <= size / 1e6 < 2100:
-        return "digits"
-    if 20_000 < size < 80_000:
-        return "excel"
-    return next(
-        (unit for unit, per in (("s", 1), ("ms", 1e3), ("us", 1e6), ("ns", 1e9)) if 3e8 < size / per < 4e9),
-        None,
-    )
-
-
 class _Reader:
     """Reads one source of one table."""
 
-    def __init__(self, table: "Table", source: Source, rows: np.ndarray) -> None:
+    def __init__(self, table: Table, source: Source, rows: np.ndarray) -> None:
         self.table, self.source, self.rows = table, source, rows
         self.zones: tuple[np.ndarray, list[str]] = (np.zeros(len(rows), int), [""])
         """Each row's place in a list of the clocks that cells name."""
@@ -198,7 +86,7 @@ class _Reader:
             )
         if "zone" in self.source and not any(self.zones[1]):
             codes, names = self.table.distinct(self.source["zone"])
-            hours = [f"{float(name):+g}" if re.fullmatch(r"\d+", name) else name for name in names]
+            hours = [f"+{name}" if name[:1].isdigit() else name for name in names]
             self.zones = (codes[self.rows] % len(names), hours)
         return pd.DatetimeIndex(
             dates.astype("datetime64[us]") + np.rint(seconds * 1e6).astype("timedelta64[us]")
@@ -231,9 +119,8 @@ class _Reader:
         if role == "date" and "time" in self.source:  # the date may stand on the day's first row only
             codes = codes[np.maximum.accumulate(np.where(codes >= 0, np.arange(len(codes)), 0))]
         codes, stamps = codes[self.rows], parse_stamps(texts)
-        places, names = pd.factorize(stamps.zone)
-        if any(names):
-            self.zones = (places[codes], list(names))
+        if any(stamps.zones):
+            self.zones = (stamps.zone[codes], stamps.zones)
         return codes, stamps
 
     def _whole(self, role: str) -> np.ndarray:
@@ -280,7 +167,7 @@ class _Reader:
 
     def _serial(self, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         values = self.table.parsed(self.source["serial"]).values[self.rows]
-        unit = _serial_unit(values)
+        unit = serial_unit(self.table, self.source["serial"])
         if unit == "digits":  # 20240131, with or without hours, minutes and seconds
             padded = np.nan_to_num(
                 values * 10.0 ** (13 - np.floor(np.log10(np.clip(values, 1, None))))
@@ -291,8 +178,10 @@ class _Reader:
             own = np.where((hour <= 24) & (minute < 60), hour * 3600 + minute * 60 + second, np.nan)
             return calendar_dates(year, month, day), seconds + own
         self.is_unix = unit != "excel"
-        per_second = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
-        since = values / per_second[unit] if unit in per_second else np.rint((values - 25569) * 86400)
+        if unit in UNIX_PER_SECOND:
+            since = values / UNIX_PER_SECOND[unit]
+        else:
+            since = np.rint((values - _EXCEL_1970) * 86400)
         return np.full(len(values), np.datetime64("1970-01-01")), seconds + np.where(
             (since > -5e8) & (since < 5e9), since, np.nan
         )

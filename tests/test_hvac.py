@@ -104,6 +104,7 @@ def test_a_daily_plan_matches_the_wall_clock(start, length, day):
         ("weekly: {Mon-Fry: 7-18}", "names no days"),
         ("weekly: {S: 7-18}", "names no days"),
         ("weekly: {Mon: 7:00}", "'07:00' is no range"),
+        ("weekly: {Mon: [0730, 1200]}", "Quote it"),
         ("weekly: {Mon: 7-25}", "no range"),
         ("weekly: {Mon: 7-7}", "starts when it ends"),
         ("weekly: {Sat,Sun: 7-18}", "'Sat' has no hours"),
@@ -166,6 +167,18 @@ def test_a_log_of_changes_holds_each_state(log, stop):
     times = [f"2017-03-{day:02} {hour:02}:00" for day in (6, 7, 8) for hour in (7, stop)]
     table = pd.DataFrame({"Boiler": ["on", "off"] * 3}, times)
     assert spans(log(table), on=False) == [f"Mon {stop}:00-Tue 07:00", f"Tue {stop}:00-Wed 07:00"]
+
+
+def test_a_state_ends_where_the_log_says_unavailable(log):
+    rows = {
+        "06 07:02": "on",
+        "06 18:00": "off",
+        "06 22:00": "unavailable",
+        "07 03:00": "off",
+        "07 07:00": "on",
+    }
+    table = pd.DataFrame({"Boiler": list(rows.values())}, [f"2017-03-{time}" for time in rows])
+    assert spans(log(table), on=False) == ["Mon 18:00-Mon 22:00", "Tue 03:00-Tue 07:00"]
 
 
 @pytest.mark.parametrize("name", ["Heat [Wh]", "Heat"])

@@ -1,7 +1,7 @@
 """The `weather`, `hvac` and `periods` sections."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -14,6 +14,8 @@ _ISO_DATE = r"\d{4}-\d\d?-\d\d?"
 
 
 def _day(given: Any) -> date:
+    if isinstance(given, datetime):
+        raise ValueError(f"'{given}' has a time, but only whole days count here. Write {given:%Y-%m-%d}.")
     if isinstance(given, date):
         day = given
     elif isinstance(given, str) and re.fullmatch(_ISO_DATE, given.strip()):
@@ -114,8 +116,8 @@ class Periods(Section):
     @field_validator("calibration", mode="before")
     @classmethod
     def _spans(cls, given: Any) -> Any:
-        if given == "auto":
-            return given
+        if given is None or str(given).casefold() == "auto":
+            return "auto"
         items = listed(given)
         if len(items) == 2 and all(re.fullmatch(_ISO_DATE, str(item)) for item in items):
             items = [items]
@@ -126,8 +128,8 @@ class Periods(Section):
     @field_validator("checking", mode="before")
     @classmethod
     def _span(cls, given: Any) -> Any:
-        if given == "auto":
-            return given
+        if given is None or str(given).casefold() == "auto":
+            return "auto"
         items = listed(given)
         if len(items) > 1 and isinstance(items[0], list | tuple | dict):
             raise ValueError("there is one checking period. Give its first and last day.")

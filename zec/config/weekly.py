@@ -95,5 +95,11 @@ def _as_text(hours: Any) -> str:
 
 
 def _time_as_text(time: Any) -> str:
-    # YAML reads a bare 7:00 as the number 420.
-    return f"{time // 60:02}:{time % 60:02}" if isinstance(time, int) and time >= 60 else str(time)
+    if not isinstance(time, int) or time < 60:
+        return str(time)
+    # YAML reads a bare 7:00 as the number 420, but 0700 as 448.
+    if time % 5 or time > DAY_MINUTES:
+        raise ValueError(
+            f'YAML reads one of these times as the number {time}. Quote it, as in "07:00-18:00".'
+        )
+    return f"{time // 60:02}:{time % 60:02}"

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,13 +13,11 @@ from zec.config.settings import Config
 from zec.errors import InputError
 from zec.inputs.choosing import CHECKING_SHARE, Calendar, choose_calibration, choose_checking
 from zec.inputs.hvac import Plant, load_plant
+from zec.inputs.measurements import Readings, read_measurements
 from zec.inputs.periods import Period
 from zec.inputs.spans import DAY_S, HOUR_S, days_between, describe_days, seconds, standard_offset
 from zec.inputs.weather import Weather, load_weather
 from zec.inputs.window import SETTLING_HOURS, Trace, Window, build_window
-
-if TYPE_CHECKING:
-    from zec.inputs.measurements import Readings
 
 __all__ = ["Campaign", "Window", "load_campaign"]
 
@@ -38,7 +35,7 @@ class Sources:
     """The zones with a usable reading."""
     steps_per_hour: int
     weather: Weather
-    readings: "Readings"
+    readings: Readings
     plant: Plant
     traces: list[Trace]
     """Each zone's usable readings, stamped in seconds of standard time."""
@@ -100,7 +97,7 @@ def load_campaign(
     zones: Sequence[str],
     steps_per_hour: int,
     *,
-    readings: "Readings | None" = None,
+    readings: Readings | None = None,
     checking_only: bool = False,
 ) -> Campaign:
     """Read the inputs and settle the periods. With `checking_only`, only the checking period needs data."""
@@ -126,11 +123,10 @@ def load_campaign(
     return campaign
 
 
-def _load_sources(config: Config, zones: Sequence[str], steps: int, readings: "Readings | None") -> Sources:
+def _load_sources(config: Config, zones: Sequence[str], steps: int, readings: Readings | None) -> Sources:
+    plant = load_plant(config.hvac, config.timezone, zones)
     if readings is None:
-        from zec.inputs.measurements import read_measurements
-
-        readings = read_measurements(config.measurements, config.timezone, zones)
+        readings = read_measurements(config.measurements, config.timezone, zones, plant.running_before)
     weather = load_weather(config.weather)
     stamps = seconds(readings.usable.index) + weather.utc_offset.total_seconds()
     columns = readings.usable.reindex(columns=list(zones)).to_numpy(float).T
@@ -141,7 +137,6 @@ def _load_sources(config: Config, zones: Sequence[str], steps: int, readings: "R
             f"{config.measurements.files[0]}: no zone has a usable reading. "
             "Check measurements.exclude, and whether the sensors were stuck."
         )
-    plant = load_plant(config.hvac, config.timezone, zones)
     plant.require(measured)
     return Sources(tuple(zones), measured, steps, weather, readings, plant, traces)
 
@@ -157,7 +152,8 @@ def _settle_periods(
     for first, last in spans:
         if given.checking != "auto" and first <= given.checking[1] and given.checking[0] <= last:
             raise InputError(
-                f"periods: {_name(*given.checking, 'checking')} overlaps {_name(first, last, 'calibration')}. "
+                f"periods: {_name(*given.checking, 'checking')} overlaps "
+                f"{_name(first, last, 'calibration')}. "
                 "Models are checked on days that the search has not seen: move one."
             )
     if checking_only:
@@ -237,7 +233,7 @@ def _explicit(sources: Sources, first: date, last: date, kind: str, lead_in: int
 def _inspect(campaign: Campaign, name: str, period: Period, lead_in: int) -> list[str]:
     """Refuse a period with nothing to score, and note what weakens one."""
     window = campaign.window(period)
-    scored = dict(zip(campaign.zones, window.scored.any(axis=0), strict=True))
+    scored = {zone: window.scored[:, number].any() for number, zone in enumerate(campaign.zones)}
     if not any(scored.values()):
         if np.isnan(window.temperature[period.lead_in * 24 * campaign.steps_per_hour + 1 :]).all():
             raise InputError(f"periods: {name} falls in a gap of the usable readings. Choose other days.")

@@ -29,12 +29,17 @@ class Plant:
 
     def running(self, utc_offset: timedelta, times: pd.DatetimeIndex) -> np.ndarray:
         """(steps, zones): true where the plant may run in any part of the step that ends at each time."""
-        running = np.zeros((len(times), len(self.zones)), bool)
-        if self.hvac == "never" or times.empty:
+        step_s = (times[1] - times[0]).total_seconds() if len(times) > 1 else HOUR_S
+        return self.running_before(times - utc_offset, step_s)
+
+    def running_before(self, utc: pd.DatetimeIndex, step_s: float = 1) -> np.ndarray:
+        """(times, zones): whether the plant may run in the `step_s` seconds before each sorted UTC time."""
+        running = np.zeros((len(utc), len(self.zones)), bool)
+        if self.hvac == "never" or utc.empty:
             return running
-        ends = seconds(times - utc_offset)
-        starts = ends - (ends[1] - ends[0] if len(ends) > 1 else HOUR_S)
-        days = days_between(times[0].date() - timedelta(days=3), times[-1].date() + timedelta(days=2))
+        ends = seconds(utc)
+        starts = ends - step_s
+        days = days_between(utc[0].date() - timedelta(days=3), utc[-1].date() + timedelta(days=2))
         planned = overlaps(_planned(self.hvac, clock(self.timezone), days), starts, ends)
         logged = {owner: overlaps(spans, starts, ends) for owner, spans in self.logged.items()}
         rest = logged.get(None, not self.hvac.weekly and np.any(list(logged.values()), axis=0))

@@ -8,12 +8,19 @@ import pandas as pd
 
 from zec.config.campaign import Hvac
 from zec.errors import InputError, suggestion
+from zec.inputs.series import read_series
 from zec.inputs.spans import HOUR_S, gaps, seconds
 
 IDLE_SHARE = 0.04
 """A meter's silence means off once it proves less than this share of the plant's usual power."""
 LONGEST_PAUSE_S = 18 * HOUR_S
 """A silence this long always means off, so that a daily tick of a creeping meter is a lone one."""
+_KINDS = {
+    "status": "samples of a status or power",
+    "changes": "a row for each change of state",
+    "energy": "heat per row",
+    "counter": "a running total",
+}
 _ENERGY_UNIT = re.compile(r"(?<![a-z])([kmg]?wh|[kmg]j|k?btu)(?![a-z/])", re.I)
 
 
@@ -21,23 +28,28 @@ def read_log(
     hvac: Hvac, timezone: str, zones: Sequence[str]
 ) -> tuple[dict[str | None, np.ndarray], list[str]]:
     """The spans of each zone that has its own columns, under None those of the building, and notes."""
-    from zec.inputs.series import read_series
-
-    table = read_series(hvac.file, timezone=hvac.timezone, dayfirst=hvac.dayfirst)
-    if pd.DatetimeIndex(table.index).tz is None:
-        table = read_series(hvac.file, timezone=timezone, dayfirst=hvac.dayfirst)
+    table = read_series(hvac.file, timezone=hvac.timezone or timezone, dayfirst=hvac.dayfirst)
     owners = _columns(hvac, table, zones)
-    stamps = seconds(table.index)
-    # A row with no value at all, such as "unavailable", ends what is known.
-    blank = table.isna().all(axis=1).to_numpy()
+    until = seconds(table.index[-1:])[0]
     spans: dict[str, np.ndarray] = {}
     kinds: dict[str, list[str]] = {}
     for column in dict.fromkeys(column for columns in owners.values() for column in columns):
-        values = table[column].to_numpy(float)
-        rows = blank | ~np.isnan(values)
-        name = f"{column} {table.attrs.get('units', {}).get(column, '')}".strip()
-        spans[column], kind = on_spans(stamps[rows], values[rows], stamps[-1], name, hvac)
-        kinds.setdefault(kind, []).append(column)
+        known = table[column].dropna()
+        if known.empty or len(table) < 2:
+            raise InputError(f"{hvac.file[0]}: column '{column}' has too few values. Export the log again.")
+        stamps, values = seconds(known.index), known.to_numpy(float)
+        kind: str = hvac.kind
+        if kind == "auto":
+            name = f"{column} {table.attrs.get('units', {}).get(column, '')}"
+            kind = _kind(np.diff(stamps), values, name, hvac.threshold)
+        if kind == "changes":
+            # A row with no value at all, such as "unavailable", ends the state before it.
+            known = table[column][table[column].notna() | table.isna().all(axis=1)]
+            on = ~(known.abs().to_numpy() <= hvac.threshold)
+            spans[column], words = _spans(np.append(seconds(known.index), until), on), _KINDS[kind]
+        else:
+            spans[column], words = _sampled(stamps, values, kind, hvac)
+        kinds.setdefault(words, []).append(column)
     notes = [f"HVAC: read as {kind}: {', '.join(columns)}." for kind, columns in kinds.items()]
     nothing = np.empty((0, 2))
     return {
@@ -80,31 +92,14 @@ def _columns(hvac: Hvac, table: pd.DataFrame, zones: Sequence[str]) -> dict[str 
     )
 
 
-def on_spans(
-    stamps: np.ndarray, values: np.ndarray, until: float, name: str, hvac: Hvac
-) -> tuple[np.ndarray, str]:
-    """When one column is on or unknown, and how it was read. `until` is the log's last stamp."""
-    if np.isnan(values).all() or stamps[0] == until:
-        raise InputError(
-            f"{hvac.file[0]}: column '{name}' has too few values. Check hvac.columns and the log."
-        )
-    intervals = np.diff(stamps)
-    kind: str = hvac.kind
-    if kind == "auto":
-        kind = _kind(intervals, values, name, hvac.threshold)
+def _sampled(stamps: np.ndarray, values: np.ndarray, kind: str, hvac: Hvac) -> tuple[np.ndarray, str]:
+    """When a status, a power or a meter is on or unknown, and how it was read."""
+    if len(stamps) < 2:
+        return _spans(stamps, np.empty(0, bool)), _KINDS[kind]
     if kind == "counter":
-        stamps, values = stamps[~np.isnan(values)], values[~np.isnan(values)]
         values = np.diff(values, prepend=values[0]).round(9)
-    on = ~(np.abs(values) <= hvac.threshold)
-    if kind == "changes":
-        return _spans(np.append(stamps, until), on), "a row for each change of state"
-
-    pauses = np.empty((0, 2))
-    words = {
-        "status": "samples of a status or power",
-        "energy": "heat per row",
-        "counter": "a running total",
-    }[kind]
+    on = np.abs(values) > hvac.threshold
+    pauses, words = np.empty((0, 2)), _KINDS[kind]
     if kind != "status" and (tick := _tick(values[on])):
         lone, pauses = _ticks(stamps, np.where(on, values, 0) / tick)
         on &= ~lone
@@ -125,7 +120,7 @@ def _spans(stamps: np.ndarray, running: np.ndarray) -> np.ndarray:
 
 
 def _kind(intervals: np.ndarray, values: np.ndarray, name: str, threshold: float) -> str:
-    changes = np.diff(values[~np.isnan(values)])
+    changes = np.diff(values)
     if (changes > 0).sum() >= max(3, 20 * (changes < 0).sum()):
         return "counter"
     off = np.abs(values) <= threshold
@@ -139,7 +134,7 @@ def _kind(intervals: np.ndarray, values: np.ndarray, name: str, threshold: float
     # With no unit to tell, a meter shows itself by counting to several ticks and flickering at one.
     tick = _tick(values[~off])
     flickers = (off[:-2] & np.isclose(values[1:-1], tick) & off[2:]).sum() if tick else 0
-    return "energy" if flickers >= max(3, 0.1 * starts) and np.nanmax(values) > 1.5 * tick else "status"
+    return "energy" if flickers >= max(3, 0.1 * starts) and values.max() > 1.5 * tick else "status"
 
 
 def _tick(amounts: np.ndarray) -> float:

@@ -62,7 +62,7 @@ def station_weather(
     hours = pd.DataFrame(np.nan, ends, list(MISSING))
     notes = []
     for quantity, source in _choose(path, table, columns).items():
-        name = QUANTITIES[quantity].field
+        name = QUANTITIES[quantity].epw_name
         if not isinstance(source, str):
             hours[name] = source
             notes.append(f"{quantity} is set to {source:g} throughout.")
@@ -142,7 +142,7 @@ def _converted(
         factor, offset = known[unit]
         values = values * factor * (HOUR_S / pace if unit in PER_ROW else 1) + offset
         words = f", in {unit}" if named else f", taken to be in {unit}"
-    low, high = POSSIBLE[QUANTITIES[quantity].field]
+    low, high = POSSIBLE[QUANTITIES[quantity].epw_name]
     impossible = (values < low) | (values > high)
     # One repeated value is a missing-value code; many are a wrong unit.
     if impossible.mean() > 0.02 and len(np.unique(values[impossible])) > 3:

@@ -45,8 +45,7 @@ _NOT_THE_MEAN = (
 class Quantity:
     """One thing that a station measures."""
 
-    field: str
-    """Its name among the EPW's fields."""
+    epw_name: str
     names: tuple[str, ...]
     """Patterns for its column's name, the surest first."""
     units: Units = field(default_factory=dict)

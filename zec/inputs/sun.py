@@ -34,7 +34,7 @@ def complete_radiation(site: Site, hours: pd.DataFrame) -> pd.DataFrame:
     beam = ((ghi - dhi) / np.maximum(height, 0.05) * (height > 0)).clip(
         0, 1367 * 0.8 ** (height + 0.05) ** -0.6
     )
-    return pd.DataFrame({"ghi": ghi, "dni": known["dni"].fillna(beam.round(1)), "dhi": dhi.round(3)})
+    return pd.DataFrame({"ghi": ghi.round(3), "dni": known["dni"].fillna(beam.round(1)), "dhi": dhi.round(3)})
 
 
 def cloud_cover(site: Site, hours: pd.DataFrame) -> pd.Series:

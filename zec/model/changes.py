@@ -17,6 +17,7 @@ from zec.model.draft import Cell, number_text
 from zec.model.layout import Layout
 from zec.model.selection import Selection, field_name, ignored, nothing_to_scale
 from zec.model.text import Record, new_record
+from zec.model.twins import Twins, facing_surfaces
 
 _MOST_LAYERS = 10
 _FINISH = ("Thermal Absorptance", "Solar Absorptance", "Visible Absorptance")
@@ -75,11 +76,12 @@ def load_changes(path: Path) -> tuple[Change, ...]:
 def apply_changes(envelope: str, changes: Sequence[Change]) -> str:
     """A filled 25.2 envelope with the changes made."""
     records = [replace(record, line=0) for record in text.parse(envelope)]  # not the user's line numbers
+    twins = Twins(Layout(records))
     changed: dict[Cell, str] = {}
     missed: dict[Record, InputError] = {}
     for order, change in enumerate(changes):
         selection = Selection(change, f"changes[{order}]")
-        matches = selection.objects(records)
+        matches = twins.completed(selection.objects(records))
         if change.add_layer:
             records += _add_layer(selection, matches, change.add_layer, Layout(records))
             continue
@@ -169,11 +171,9 @@ def _mirror(constructions: list[Record], layout: Layout, first_number: int) -> l
     by_name = {construction.name.lower(): construction for construction in constructions}
     mirrors: dict[Record, Record] = {}
     settled = set()
-    for surface in layout.surfaces.values():
+    for surface, other in facing_surfaces(layout):
         construction = by_name.get(surface.setting("Construction Name"))
-        at = schema.kind(surface.kind).find("Outside Boundary Condition Object")
-        other = None if at is None else layout.surfaces.get(surface.setting(at))
-        if construction and other and other is not surface and surface not in settled:
+        if construction and surface not in settled:
             if construction not in mirrors:
                 name = f"Far side {first_number + len(mirrors)} of {construction.name}"
                 mirrors[construction] = new_record("Construction", name, *construction.values[:0:-1])

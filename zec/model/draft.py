@@ -12,6 +12,7 @@ from zec.model.building import Building
 from zec.model.genes import FACTOR, Gene
 from zec.model.layout import Layout
 from zec.model.text import Field, Origin, Record, parse, to_number
+from zec.model.twins import Twins
 
 Cell = tuple[Record, int]
 """A record and the position of one of its fields."""
@@ -64,7 +65,8 @@ class Draft:
         self.measured = {zone.name for zone in self.zones}
         self.records = [replace(record) for record in building.records]
         self.source = dict(zip(self.records, building.records, strict=True))
-        self.added: dict[Record, None] = {}
+        self.added: dict[Record, Record | None] = {}  # each with the building's record that it copies
+        self.added_verbatim: list[Record] = []  # in the user's version, for a class that 25.2 no longer has
         self.renamed: dict[Origin, str] = {}
         self.slots: dict[Origin | Cell, Slot] = {}
         self.genes: dict[str, Gene] = {}
@@ -84,6 +86,19 @@ class Draft:
     def mentioned(self) -> set[str]:
         """Every value in the user's file, in lower case."""
         return {field.value.lower() for record in self.own_records for field in record.fields}
+
+    @cached_property
+    def twins(self) -> Twins:
+        return Twins(self.layout())
+
+    def zones_touched(self, records: Iterable[Record]) -> frozenset[str] | None:
+        """The zones whose heat balance the user's objects enter directly. An unused object enters none."""
+        zones: frozenset[str] = frozenset()
+        for source in filter(None, map(self.source.get, records)):
+            if (touched := self.building.zones_touched(source)) is None:
+                return None
+            zones |= touched
+        return zones
 
     def layout(self) -> Layout:
         """An index of the records as they are now."""
@@ -134,6 +149,7 @@ class Draft:
     def copy(self, record: Record, name: str) -> Record:
         """Add a twin under another name. The genes that write the original write the twin too."""
         twin = self.add(Record(record.kind, [Field(name), *map(Field, record.values[1:])]))
+        self.added[twin] = self.source.get(record) or self.added[record]
         for at in range(len(record.fields)):
             if slot := self.slot((record, at)):
                 self.slots[twin, at] = slot
@@ -180,7 +196,7 @@ class Draft:
         alike = len({(r.kind, position, r.number(position)) for r, position in cells}) == 1
         start = (record.number(at) or 0.0) if alike else 1.0
         low, high = min(rounded(low * start), start), max(rounded(high * start), start)
-        self.set_range(cells, start, low, high, label, zones, factor=not alike)
+        self.set_range(cells, start, low, high, label, zones, None if alike else FACTOR)
 
     def set_range(
         self,
@@ -190,7 +206,7 @@ class Draft:
         high: float,
         label: str,
         zones: Iterable[str] | None,
-        factor: bool = False,
+        unit: str | None = None,
     ) -> None:
         """One gene for these fields, named after the first of them."""
         record, at = cells[0]
@@ -198,7 +214,7 @@ class Draft:
         others = len({original_name(r).lower() for r, _ in cells}) - 1
         name = object_name(record) if len(cells) == 1 else original_name(record)
         name += f" and {others} more" if others else ""
-        unit, touched = FACTOR if factor else spec.unit, None if zones is None else frozenset(zones)
+        unit, touched = unit or spec.unit, None if zones is None else frozenset(zones)
         self.bind(Gene(record.kind, name, spec.name, low, high, start, None, unit, label, touched), cells)
 
 

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from zec.config.parameters import Parameter
@@ -9,6 +11,7 @@ from zec.model import schema
 from zec.model.draft import Cell, Draft, object_name
 from zec.model.genes import FACTOR, Gene
 from zec.model.selection import Selection, field_name, ignored, nothing_to_scale
+from zec.model.strip.pruning import is_library
 from zec.model.text import Origin, Record
 
 _MOST_WHOLE_VALUES = 100
@@ -19,19 +22,34 @@ class ExplicitGenes:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._records = [*draft.records, *(record.with_fields({}) for record in draft.building.unused)]
+        # Some numbers of the HVAC live on in objects that stand in for it, such as its outdoor air.
+        self._stand_ins: dict[Origin, list[Record]] = defaultdict(list)
+        for record in (record for record in draft.records if record.index is None):
+            for origin in filter(None, (field.origin for field in record.fields)):
+                self._stand_ins[origin].append(record)
         self._claims: dict[Origin | Cell, str] = {}
+
+    @cached_property
+    def _records(self) -> list[Record]:
+        """What an entry may name."""
+        draft = self._draft
+        kept = [record for record in draft.records if record.index is not None]
+        carried = {index for index, _ in self._stand_ins} - {record.index for record in kept}
+        others = [*draft.building.unused, *(draft.own_records[index] for index in sorted(carried))]
+        return kept + [replace(record) for record in others]
 
     def add(self, parameter: Parameter, where: str) -> None:
         selection = Selection(parameter, where)
         self._refuse_stripped(selection)
-        cells = selection.cells(selection.objects(self._records), parameter.field, self._commented_names)
+        twins = self._draft.twins
+        matches = twins.completed(selection.objects(self._records))
+        cells = selection.cells(matches, parameter.field, self._commented_names)
         checks = [self._unwritable, ignored, *([nothing_to_scale] if parameter.scale else [])]
         cells, notes = selection.usable(cells, *checks)
         self._draft.notes += notes
         groups: dict[Origin | Cell, list[Cell]] = {}
-        for cell in cells:
-            groups.setdefault(Draft.place(cell), []).append(cell)
+        for record, at in cells:
+            groups.setdefault(Draft.place((twins.of(record)[0], at)), []).append((record, at))
         for place, (cell, *_) in groups.items():
             if place in self._claims:
                 raise selection.error(
@@ -87,15 +105,15 @@ class ExplicitGenes:
         return record.number(at)
 
     def _zones(self, cells: list[Cell]) -> frozenset[str] | None:
-        zones: frozenset[str] = frozenset()
-        for record, _ in cells:
-            if source := self._draft.source.get(record):  # an unused object touches none
-                if (touched := self._draft.building.zones_touched(source)) is None:
-                    return None
-                zones |= touched
-        return zones
+        origins = filter(None, (record.field(at).origin for record, at in cells))
+        stand_ins = [record for origin in origins for record in self._stand_ins.get(origin, ())]
+        return self._draft.zones_touched([*(record for record, _ in cells), *stand_ins])
 
     def _unwritable(self, cell: Cell) -> str | None:
+        record, at = cell
+        carried = record not in self._draft.source and not is_library(record.kind)
+        if carried and record.field(at).origin not in self._stand_ins:
+            return "plays no part while the HVAC is off. Choose a flow that its method uses"
         if self._draft.is_writable(cell):
             return None
         version = self._draft.building.version

@@ -6,19 +6,22 @@ from functools import cached_property
 
 from zec.config.parameters import Family, Parameter, Parameters
 from zec.errors import InputError
+from zec.files import decode
 from zec.model import text
 from zec.model.auto.air import add_infiltration, add_window_opening
 from zec.model.auto.gains import add_gains_factor, add_internal_gains
 from zec.model.auto.glazing import add_glazing, add_solar_gain
 from zec.model.auto.mass import add_air_capacitance, add_internal_mass
 from zec.model.auto.opaque import add_opaque_layers
-from zec.model.building import Building
+from zec.model.building import Building, _encode_like
 from zec.model.draft import Draft, Slot
 from zec.model.explicit import ExplicitGenes
 from zec.model.genes import Gene
 from zec.model.text import Origin, Record
+from zec.model.upgrade import in_version
 
 _MARK = "@zec@"
+_HEADING = "\n\n!-   ===========  ADDED BY THE ZEC CALIBRATION  ==========="
 # In the order in which they claim fields, which is after the explicit entries.
 _FAMILIES: dict[Family, tuple[Callable[[Draft], None], ...]] = {
     "window_opening": (add_window_opening,),
@@ -61,7 +64,13 @@ class Genome:
         ]
         # A blank that stays blank must not lengthen its object.
         wanted = {origin: value for origin, value in changes.items() if value or not self._changes[origin]}
-        return self.building.patched(wanted, added)
+        own = self._own_text
+        heading = _HEADING.replace("\n", "\r\n" if "\r\n" in own else "\n") if added else ""
+        return _encode_like(self.building.content, own, text.patch(own + heading, wanted, added))
+
+    @cached_property
+    def _own_text(self) -> str:
+        return decode(self.building.content, self.building.path)
 
     def _numbers(self, values: Sequence[float]) -> list[str]:
         by_key = {gene.key: float(value) for gene, value in zip(self.genes, values, strict=True)}
@@ -117,6 +126,7 @@ def _genome(draft: Draft, genes: Sequence[Gene]) -> Genome:
 
     records = {record: marked(record) for record in draft.records}
     changes = {(a, b): mark for (a, b), mark in marks.items() if isinstance(a, int)}
+    added = (_as_written(draft, records[record], copied) for record, copied in draft.added.items())
     return Genome(
         draft.building,
         tuple(genes),
@@ -124,5 +134,17 @@ def _genome(draft: Draft, genes: Sequence[Gene]) -> Genome:
         draft.notes,
         tuple(slots),
         draft.renamed | changes,
-        tuple(records[record] for record in draft.added),
+        (*added, *map(marked, draft.added_verbatim)),
+    )
+
+
+def _as_written(draft: Draft, record: Record, copied: Record | None) -> Record:
+    """An added object in the user's version. A copy starts from their text, with what zec had stripped."""
+    if copied is None or copied.index is None:
+        return in_version(record, draft.building.version)
+    changed = (
+        (copied.field(at).origin, value) for at, value in enumerate(record.values) if value != copied[at]
+    )
+    return draft.own_records[copied.index].with_fields(
+        {origin[1]: value for origin, value in changed if origin}
     )

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from zec.model.amounts import amount, method
 from zec.model.auto import network
-from zec.model.auto.airing import WARM, constant_value, vary_threshold
+from zec.model.auto.airing import WARM, note_fixed_thresholds, scheduled_thresholds, vary_threshold
 from zec.model.auto.parts import OUTDOORS, list_parts
 from zec.model.auto.zoning import amount_cells, are_free, objects_by_zone
 from zec.model.building import Zone
-from zec.model.draft import Draft, number_text
+from zec.model.draft import Cell, Draft, number_text
 from zec.model.layout import Layout
 from zec.model.text import Record, new_record
 
@@ -47,7 +47,7 @@ def add_window_opening(draft: Draft) -> None:
         network.add_window_opening(draft)
         return
     openings, layout = objects_by_zone(draft, _OPENINGS, _opens_when_warm), draft.layout()
-    exposed, bare = _exposed_areas(layout), []
+    exposed, bare, fixed = _exposed_areas(layout), [], []
     for zone in draft.zones:
         own = openings[zone.name]
         if not own and not exposed[zone.name]:
@@ -62,7 +62,9 @@ def add_window_opening(draft: Draft) -> None:
             draft.vary(amount_cells(own), 0.1, high, f"Window opening of {zone.name}", [zone.name])
         else:
             continue  # an explicit entry holds the flow, perhaps of an object that several zones share
-        _vary_own_threshold(draft, layout, own, zone.name)
+        if not vary_threshold(draft, _thresholds(draft, layout, own, zone.name), zone.name, [zone.name]):
+            fixed.append(zone.name)
+    note_fixed_thresholds(draft, fixed)
     draft.note_skipped("window_opening", bare, "no surface to the outdoors")
 
 
@@ -72,18 +74,10 @@ def _opens_when_warm(record: Record) -> bool:
     return natural and (bool(record[_THRESHOLD_SCHEDULE]) or (record.number(_THRESHOLD) or 0.0) > 10)
 
 
-def _vary_own_threshold(draft: Draft, layout: Layout, openings: Sequence[Record], zone: str) -> None:
-    cells = []
-    for record in openings:
-        cell, schedule = (record, record.position(_THRESHOLD)), record[_THRESHOLD_SCHEDULE]
-        value = constant_value(draft, layout, schedule) if schedule else record.number(_THRESHOLD)
-        if value is None or not draft.is_free(cell):
-            continue
-        if schedule:
-            draft.write(record, _THRESHOLD_SCHEDULE, "")
-            draft.write(record, _THRESHOLD, number_text(value))
-        cells.append(cell)
-    vary_threshold(draft, cells, zone, [zone])
+def _thresholds(draft: Draft, layout: Layout, openings: Sequence[Record], zone: str) -> list[Cell]:
+    numbers = [(r, r.position(_THRESHOLD)) for r in openings if not r[_THRESHOLD_SCHEDULE]]
+    pointers = [(r, r.position(_THRESHOLD_SCHEDULE)) for r in openings if r[_THRESHOLD_SCHEDULE]]
+    return numbers + scheduled_thresholds(draft, layout, zone, pointers)
 
 
 def _always_on(draft: Draft) -> str:

@@ -21,10 +21,12 @@ _LOW, _HIGH = 0.3, 3.0
 def add_internal_gains(draft: Draft) -> None:
     """One factor for each measured zone."""
     gains, layout, bare = objects_by_zone(draft, _GAINS), draft.layout(), []
+    counted = _zones_aired_by_head_count(layout)
     for zone in (zone.name for zone in draft.zones):
         label = f"Internal gains of {zone}"
         gene = Gene("Zone", zone, "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, label, frozenset([zone]))
-        if not _scale(draft, layout, gene, gains[zone]):
+        own = [record for record in gains[zone] if record.kind != "People" or zone not in counted]
+        if not _scale(draft, layout, gene, own):
             bare.append(zone)
     draft.note_skipped(
         "internal_gains", bare, "no people, lights or equipment that another entry leaves free"
@@ -40,6 +42,22 @@ def add_gains_factor(draft: Draft) -> None:
         "Zone", "*", "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, "All internal gains", zones, True
     )
     _scale(draft, layout, gene, gains)
+
+
+def _zones_aired_by_head_count(layout: Layout) -> set[str]:
+    """Where the stand-in for the HVAC's outdoor air may hold a fixed number of people.
+
+    More people would bring more air in the user's model but not in the calibration, so their number stays.
+    """
+
+    def is_worked_out(record: Record) -> bool:
+        ((_, at),) = amount_cells([record])
+        scaled = record.kind != "OtherEquipment" and record.number("Constant Term Coefficient") != 1
+        return record.field(at).origin is None or (scaled and method(record) == "flow/zone")
+
+    records = layout.all("ZoneVentilation:DesignFlowRate", "OtherEquipment")
+    stand_ins = (record for record in records if record.index is None and " outdoor air " in record.name)
+    return {zone for record in stand_ins if is_worked_out(record) for zone in _zones(layout, record)}
 
 
 def _zones(layout: Layout, record: Record) -> list[str]:

@@ -8,10 +8,10 @@ from zec.model.auto.parts import OUTDOORS, Part, layers_of, leading, list_parts,
 from zec.model.draft import Cell, Draft, original_name, rounded
 from zec.model.genes import FACTOR, Gene
 from zec.model.layout import Layout
-from zec.model.text import Record
+from zec.model.text import Field, Record
 
 _SIMPLE, _PANE = "WindowMaterial:SimpleGlazingSystem", "WindowMaterial:Glazing"
-_SHADED = "Construction with Shading Name"
+_CONTROL, _SHADED = "WindowShadingControl", "Construction with Shading Name"
 _DIRT = "Dirt Correction Factor for Solar and Visible Transmittance"
 _SINGLE_GLASS_U, _SINGLE_GLASS_SHGC = 5.8, 0.87
 
@@ -125,8 +125,8 @@ def add_solar_gain(draft: Draft) -> None:
     """For each measured zone, a factor on the sun that the outer panes of its outside windows pass."""
     layout = draft.layout()
     controls: dict[str, list[Record]] = defaultdict(list)
-    for control in layout.all("WindowShadingControl"):
-        for window_name in control.values[control.position("Fenestration Surface 1 Name") :]:
+    for control in layout.all(_CONTROL):
+        for window_name in _windows_of(control):
             controls[window_name.lower()].append(control)
     # Each field that names a construction of a zone's outside windows, and who else uses each pane.
     pointers: dict[str, dict[Cell, None]] = defaultdict(dict)
@@ -172,5 +172,24 @@ def _own_outer_panes(
             constructions[construction] = draft.copy(construction, draft.new_name(construction.name, zone))
             layer = [name.lower() for name in construction.values].index(pane.name.lower(), 1)
             draft.write(constructions[construction], layer, levers[pane].cell[0].name)
-        draft.write(record, at, constructions[construction].name)
+        if record.kind == _CONTROL and draft.older_than(9, 0):
+            _own_old_control(draft, layout, zone, record, constructions[construction].name)
+        else:
+            draft.write(record, at, constructions[construction].name)
     return list(levers.values())
+
+
+def _own_old_control(draft: Draft, layout: Layout, zone: str, control: Record, construction: str) -> None:
+    """Before version 9.0, windows name their shading control, and zones share it."""
+    shared = draft.own_records[control.index or 0]
+    name, (_, place) = draft.new_name(shared.name, zone), control.field(_SHADED).origin or (0, 0)
+    draft.added_verbatim.append(shared.with_fields({0: Field(name), place: Field(construction)}))
+    control.fields = control.with_fields({_SHADED: Field(construction)}).fields
+    for window in (layout.surfaces[listed.lower()] for listed in _windows_of(control)):
+        written = draft.own_records[window.index or 0]
+        dropped = (field for at, field in enumerate(written.fields) if at not in (window.places or ()))
+        draft.renamed |= {field.origin: name for field in dropped if field.origin}
+
+
+def _windows_of(control: Record) -> list[str]:
+    return list(filter(None, control.values[control.position("Fenestration Surface 1 Name") :]))

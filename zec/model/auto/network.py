@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from zec.model.auto.airing import WARM, constant_value, vary_threshold
+from zec.model.auto.airing import WARM, note_fixed_thresholds, scheduled_thresholds, vary_threshold
 from zec.model.auto.parts import OUTDOORS, Part, list_parts
-from zec.model.draft import Cell, Draft, number_text, original_name
+from zec.model.draft import Cell, Draft, number_text
 from zec.model.layout import Layout
 from zec.model.text import Record, new_record
 
@@ -14,7 +14,7 @@ _LEAKS = (f"{_PREFIX}Surface:Crack", f"{_PREFIX}Surface:EffectiveLeakageArea", *
 _LEAKAGE = 1  # in each of these classes, the field after the name
 _COMPONENT, _FACTOR = "Leakage Component Name", "Window/Door Opening Factor, or Crack Factor"
 _MODE, _SETPOINT = "Ventilation Control Mode", "Ventilation Control Zone Temperature Setpoint Schedule Name"
-_OPENS_AT = "Temperature that opens windows"
+_BY_WARMTH = ("temperature", "enthalpy")
 
 
 def is_active(layout: Layout) -> bool:
@@ -73,7 +73,7 @@ def add_leakage(draft: Draft) -> None:
 
 def add_window_opening(draft: Draft) -> None:
     """How far each measured zone's windows open, and at what temperature. Shut windows are made to open."""
-    network, bare = _Network(draft), []
+    network, bare, fixed = _Network(draft), [], []
     for zone in (zone.name for zone in draft.zones):
         links = [link for link, part in network.outside[zone] if part.glazed]
         links = [link for link in links if network.layout.find(link[_COMPONENT], *_OPENINGS)]
@@ -84,30 +84,25 @@ def add_window_opening(draft: Draft) -> None:
             continue
         rulers = {link: node if link.setting(_MODE) == "zonelevel" else link for link in links}
         rulers = {link: ruler for link, ruler in rulers.items() if ruler.setting(_MODE) != "novent"}
-        if not rulers:
-            rulers = {link: link for link in links}
-            for link in links:
-                for field, value in ((_MODE, "Temperature"), (_FACTOR, "0.1"), (_SETPOINT, "")):
-                    draft.write(link, field, value)
+        if rulers:
+            pointers = [(r, r.position(_SETPOINT)) for r in rulers.values() if r.setting(_MODE) in _BY_WARMTH]
+            thresholds = scheduled_thresholds(draft, network.layout, zone, dict.fromkeys(pointers))
+        else:
+            rulers, thresholds = {link: link for link in links}, [_open_when_warm(draft, zone, links)]
         cells = [(link, link.position(_FACTOR)) for link in rulers]
         widest, reach = max(link.number(_FACTOR) or 1.0 for link in rulers), network.reach(zone)
         draft.vary(cells, min(0.01 / widest, 0.2), 1 / widest, f"Window opening of {zone}", reach)
-        vary_threshold(draft, _own_setpoint(draft, network.layout, zone, list(rulers.values())), zone, reach)
+        if not vary_threshold(draft, thresholds, zone, reach):
+            fixed.append(zone)
+    note_fixed_thresholds(draft, fixed)
     draft.note_skipped("window_opening", bare, "no free window that opens in the airflow network")
 
 
-def _own_setpoint(draft: Draft, layout: Layout, zone: str, rulers: list[Record]) -> list[Cell]:
-    """A constant schedule of the zone's own, in place of the constant one that opens its windows."""
-    rulers = [ruler for ruler in rulers if ruler.setting(_MODE) in ("temperature", "enthalpy")]
-    name = rulers[0][_SETPOINT] if rulers else ""
-    value = constant_value(draft, layout, name) if name else WARM
-    if not rulers or value is None:
-        return []
-    schedule = layout.find(name, "Schedule:Constant")
-    if schedule is None or original_name(schedule) != _OPENS_AT:
-        schedule = draft.add(
-            new_record("Schedule:Constant", draft.new_name(_OPENS_AT, zone), "", number_text(value))
-        )
-        for ruler in [ruler for ruler in rulers if ruler.setting(_SETPOINT) == name.lower()]:
-            draft.write(ruler, _SETPOINT, schedule.name)
-    return [(schedule, schedule.position("Hourly Value"))]
+def _open_when_warm(draft: Draft, zone: str, links: list[Record]) -> Cell:
+    """Let shut windows open a little. Returns the field that holds their threshold."""
+    name = draft.new_name("Temperature that opens windows", zone)
+    schedule = draft.add(new_record("Schedule:Constant", name, "", number_text(WARM)))
+    for link in links:
+        for field, value in ((_MODE, "Temperature"), (_FACTOR, "0.1"), (_SETPOINT, name)):
+            draft.write(link, field, value)
+    return schedule, schedule.position("Hourly Value")

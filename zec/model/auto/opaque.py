@@ -30,10 +30,10 @@ def add_opaque_layers(draft: Draft) -> None:
         weight = max(near.get(zone, 0.0) for zone in part.zones)
         barrier, conductance = _barrier(part, part.construction)
         if barrier.kind in _CONDUCTION:
-            losses[barrier] += weight * _exposure(part, draft.measured) * conductance
+            losses[draft.twins.of(barrier)[0]] += weight * _exposure(part, draft.measured) * conductance
         if reached := _reached_capacities(part):
             heaviest = max(reached, key=lambda layer: reached[layer])
-            stores[heaviest] += weight * part.area * reached[heaviest]
+            stores[draft.twins.of(heaviest)[0]] += weight * part.area * reached[heaviest]
     for layer in leading(losses, most=6, least_share=0.02):
         _vary_conduction(draft, layer)
     for layer in leading(stores, most=4):
@@ -90,13 +90,16 @@ def _vary_conduction(draft: Draft, layer: Record) -> None:
         high = 2.0  # masonry is better known than insulation and its thermal bridges
     elif layer.kind == "Material:NoMass":
         low = max(low, 0.001 / own)
-    zones = draft.building.zones_touched(draft.source[layer])
-    draft.vary([(layer, layer.position(field))], low, high, f"{field} of {layer.name}", zones)
+    _vary(draft, layer, field, low, high)
 
 
 def _vary_storage(draft: Draft, layer: Record) -> None:
     own = layer.number("Density")
     if own and not _claimed(draft, layer, "Density", "Specific Heat"):
-        high = min(2.0, max(_DENSEST / own, 1.25))
-        zones = draft.building.zones_touched(draft.source[layer])
-        draft.vary([(layer, layer.position("Density"))], 0.5, high, f"Density of {layer.name}", zones)
+        _vary(draft, layer, "Density", 0.5, min(2.0, max(_DENSEST / own, 1.25)))
+
+
+def _vary(draft: Draft, layer: Record, field: str, low: float, high: float) -> None:
+    twins = draft.twins.of(layer)
+    cells = [(twin, twin.position(field)) for twin in twins]
+    draft.vary(cells, low, high, f"{field} of {layer.name}", draft.zones_touched(twins))

@@ -224,6 +224,7 @@ def test_sunshine_at_the_wrong_time_of_day_is_refused(load, rows):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", ",,\n\n"),
         lambda text: text.replace(",", ";").replace(".", ","),
+        lambda text: text.replace("\n2017,3,", "\n2017.0,3.0,"),
         lambda text: text.lower().replace(",", ", "),
     ],
 )

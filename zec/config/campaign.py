@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from zec.config.base import ClockName, Names, Paths, Section, listed
 from zec.config.weekly import checked_plan
@@ -113,24 +113,17 @@ class Periods(Section):
     lead_in: int = Field(default=4, ge=1, le=30)
     """Days held at the measured temperatures before each period."""
 
-    @field_validator("calibration", mode="before")
+    @field_validator("calibration", "checking", mode="before")
     @classmethod
-    def _spans(cls, given: Any) -> Any:
+    def _spans(cls, given: Any, info: ValidationInfo) -> Any:
         if given is None or str(given).casefold() == "auto":
             return "auto"
         items = listed(given)
-        if len(items) == 2 and all(re.fullmatch(_ISO_DATE, str(item)) for item in items):
-            items = [items]
+        if len(items) == 2 and not any(isinstance(item, list | tuple | dict) for item in items):
+            items = items if all(" to " in str(item) for item in items) else [items]
         if len(items) > MOST_PERIODS:
             raise ValueError(f"there are more than {MOST_PERIODS} periods. Keep the most telling ones.")
-        return [_in_order(_two_ends(item)) for item in items]
-
-    @field_validator("checking", mode="before")
-    @classmethod
-    def _span(cls, given: Any) -> Any:
-        if given is None or str(given).casefold() == "auto":
-            return "auto"
-        items = listed(given)
-        if len(items) > 1 and isinstance(items[0], list | tuple | dict):
+        spans = [_in_order(_two_ends(item)) for item in items]
+        if info.field_name == "checking" and len(spans) != 1:
             raise ValueError("there is one checking period. Give its first and last day.")
-        return _in_order(_two_ends(items[0] if len(items) == 1 else items))
+        return spans[0] if info.field_name == "checking" else spans

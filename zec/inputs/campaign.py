@@ -84,7 +84,9 @@ class Campaign(Sources):
         traces = []
         for stamps, values in self.traces:
             kept = slice(np.searchsorted(stamps, earliest, "right"), np.searchsorted(stamps, latest))
-            traces.append((stamps[kept] + shift_hours * HOUR_S, values[kept]))
+            traces.append(
+                (stamps[kept] + shift_hours * HOUR_S if shift_hours else stamps[kept], values[kept])
+            )
         return self._window(period, self.steps_per_hour, traces)
 
     def _midnights(self, day: date) -> tuple[float, float]:
@@ -129,8 +131,13 @@ def _load_sources(config: Config, zones: Sequence[str], steps: int, readings: Re
         readings = read_measurements(config.measurements, config.timezone, zones, plant.running_before)
     weather = load_weather(config.weather)
     stamps = seconds(readings.usable.index) + weather.utc_offset.total_seconds()
-    columns = readings.usable.reindex(columns=list(zones)).to_numpy(float).T
-    traces = [(stamps[~np.isnan(values)], values[~np.isnan(values)]) for values in columns]
+    traces = []
+    for zone in zones:
+        values = (
+            readings.usable[zone].to_numpy(float) if zone in readings.usable else np.full(len(stamps), np.nan)
+        )
+        known = ~np.isnan(values)
+        traces.append((stamps, values) if known.all() else (stamps[known], values[known]))
     measured = tuple(zone for zone, (_, values) in zip(zones, traces, strict=True) if len(values))
     if not measured:
         raise InputError(

@@ -13,7 +13,7 @@ LONGEST_CALIBRATION = 7
 MOST_CALIBRATIONS = 5
 DAYS_PER_CALIBRATION = 6
 CHECKING_SHARE = 0.4
-"""The most that the checking period takes of a campaign's free oscillation."""
+"""The checking period's part of the free oscillation, in a campaign too short to give it two weeks."""
 NEARLY = 0.95
 """Days that offer this share of the best are as good, and their place in the campaign decides."""
 
@@ -45,22 +45,25 @@ class Calendar:
 
 
 def choose_checking(calendar: Calendar, lead_in: int, taken: Sequence[Period], share: float) -> Period | None:
-    """The latest of the best stretches, clear of `taken` and with at most `share` of the free oscillation."""
+    """The latest of the best stretches clear of `taken`. All but `share` is left for calibration."""
     lead_ins = _lead_ins(calendar.held, lead_in)
     clear = calendar.held & ~calendar.within([(period.start, period.last) for period in taken])
+    lengths = np.arange(1, LONGEST_CHECKING + 1)
     for wanted in _wanted_lead_ins(calendar.held, lead_in):
         worth = np.where(clear & (lead_ins >= wanted), calendar.worth, np.nan)
-        # The rest must hold a calibration period too.
-        if not (worth > 0).sum() > (share < 1):
-            continue
-        for length in range(LONGEST_CHECKING, 0, -1):
-            sums = _sums(worth, length)
-            # A shorter stretch may offer more, where gaps leave no room for a long one.
-            if sums.max() < max(NEARLY * _best_up_to(worth, length), 1e-9):
-                continue
-            start = int(np.flatnonzero(sums >= NEARLY * sums.max())[-1])
-            if length == 1 or sums[start] <= share * np.nansum(worth) + 1e-9:
-                return calendar.period(start, start + length, lead_ins)
+        merit = np.array([_sums(worth, length)[: len(worth)] for length in lengths.tolist()])
+        if share < 1:
+            # The days just after it are lost too: they are the lead-in of whatever follows.
+            total = np.concatenate([[0], np.nancumsum(worth)])
+            starts = np.arange(len(worth))
+            lost = total[np.minimum(starts + lengths[:, None] + wanted, len(worth))] - total[starts]
+            merit = np.minimum(merit / share, (total[-1] - lost) / (1 - share))
+        if merit.max() > 1e-9:
+            stop, length = max(
+                (start + row + 1, row + 1)
+                for row, start in np.argwhere(merit >= NEARLY * merit.max()).tolist()
+            )
+            return calendar.period(stop - length, stop, lead_ins)
     return None
 
 

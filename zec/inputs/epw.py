@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,7 +49,7 @@ MISSING = {
     "rain_hours": 99,
 }
 _DATE = ["year", "month", "day", "hour", "minute"]
-_FIRST_ROW = re.compile(r'^[ "]*\d+[ "]*([,;\t])[ "]*\d+[ "]*\1', re.M)
+_FIRST_ROW = re.compile(r'^[ "]*[\d.]+[ "]*([,;\t])[ "]*[\d.]+[ "]*\1', re.M)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Site:
 def read_epw(path: Path) -> tuple[Site, pd.DataFrame]:
     """The site, and the rows in the file's order, indexed by line number, with NaN for what is missing."""
     content = read_bytes(path, LIMIT_MB)
-    text = decode(content, path).lstrip("\ufeff")
+    text = unicodedata.normalize("NFKC", decode(content, path)).lstrip("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     first_row = _FIRST_ROW.search(text)

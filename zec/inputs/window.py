@@ -68,11 +68,15 @@ def on_steps(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Values at the ends of `count` steps from time 0, NaN in gaps, and which ends are nearest a reading."""
     ends = step * np.arange(1, count + 1)
-    nearest, group, sizes = np.unique(np.floor(stamps / step + 0.5), return_inverse=True, return_counts=True)
+    nearest = np.floor(stamps / step + 0.5)
+    firsts = np.flatnonzero(np.diff(nearest, prepend=-np.inf))
+    sizes = np.diff(firsts, append=len(stamps))
     # Each group's mean stands at its own mean time, so that lopsided groups move nothing in time.
-    temperature = np.interp(ends, np.bincount(group, stamps) / sizes, np.bincount(group, values) / sizes)
+    temperature = np.interp(
+        ends, np.add.reduceat(stamps, firsts) / sizes, np.add.reduceat(values, firsts) / sizes
+    )
 
     broken = gaps(stamps, GAP_INTERVALS, SHORTEST_GAP_S) | (np.diff(stamps) > LONGEST_BRIDGE_S)
     bridged = np.concatenate([[False], ~broken, [False]])
     covered = bridged[np.searchsorted(stamps, ends, "left")] | bridged[np.searchsorted(stamps, ends, "right")]
-    return np.where(covered, temperature, np.nan), covered & np.isin(np.arange(1, count + 1), nearest)
+    return np.where(covered, temperature, np.nan), covered & np.isin(np.arange(1, count + 1), nearest[firsts])

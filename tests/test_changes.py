@@ -83,6 +83,7 @@ def test_matches_with_another_method_need_an_entry_of_their_own(tmp_path):
         ("object: Material, name: Wool, field: Density, value: 40", r"already changed by changes\[0\]"),
         ("object: Material, name: Wool, field: Thickness", "exactly one of"),
         ("object: Material, name: Wool, value: 1", "name the field"),
+        ("object: Construction, add_layer: {thickness: 0.1, conductivity: 1}", "name the construction"),
         ("object: Zone, field: Volume, add: 1", "no number to add to"),
         ("object: Material, add_layer: {thickness: 0.1, conductivity: 1}", "object: Construction"),
         ("object: Construction, name: Window, add_layer: {thickness: 0.1, conductivity: 1}", "not opaque"),

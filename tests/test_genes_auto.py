@@ -208,7 +208,7 @@ def test_both_sides_of_a_partition_change_together(tmp_path, entry):
 
 def test_people_keep_their_number_where_the_outdoor_air_was_worked_out_from_it(tmp_path):
     extra = ventilated_hvac("Maximum")
-    genome = genome_of(tmp_path, terrace(extra=extra), ["internal_gains"])
+    genome = genome_of(tmp_path, terrace(extra=extra), ["internal_gains"], gains_factor=True)
     again = genome_of(tmp_path, genome.patch([3, 3, 3]), ["auto"])
     assert meaning(again.uncalibrated) == meaning(genome.fill(genome.envelope, [3, 3, 3]))
     assert find(again.uncalibrated, "Lights", "Lamps")["Watts per Person"] == "120"

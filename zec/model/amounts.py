@@ -3,6 +3,12 @@
 from zec.model import schema
 from zec.model.text import Record
 
+_SINGLE = {
+    "InternalMass": "Surface Area",
+    "ZoneInfiltration:EffectiveLeakageArea": "Effective Air Leakage Area",
+    "ZoneInfiltration:FlowCoefficient": "Flow Coefficient",
+    "ZoneVentilation:WindandStackOpenArea": "Opening Area",
+}
 _METHODS = (
     "Design Flow Rate Calculation Method",
     "Design Level Calculation Method",
@@ -23,12 +29,6 @@ _ALTERNATIVES = (
     ("airchanges/hour",),
 )
 _OFFSET = {method: at for at, methods in enumerate(_ALTERNATIVES, start=1) for method in methods}
-_SINGLE = {
-    "InternalMass": "Surface Area",
-    "ZoneInfiltration:EffectiveLeakageArea": "Effective Air Leakage Area",
-    "ZoneInfiltration:FlowCoefficient": "Flow Coefficient",
-    "ZoneVentilation:WindandStackOpenArea": "Opening Area",
-}
 
 
 def _method_position(record: Record) -> int | None:

@@ -56,6 +56,8 @@ class Change(Selector):
         self.require_one_of("value", "scale", "add", "add_layer")
         if self.add_layer and (self.field or self.object.strip().lower() != "construction"):
             raise ValueError("add_layer goes with `object: Construction` and no field")
+        if self.add_layer and "name" not in self.model_fields_set:
+            raise ValueError('name the construction that gets the layer, or write name: "*" for all of them')
         if not self.add_layer and not self.field:
             raise ValueError("name the field to change, such as `field: Thickness`")
         return self

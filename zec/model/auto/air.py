@@ -91,9 +91,11 @@ def _add_flow(
     draft: Draft, kind: str, what: str, zone: Zone, air_changes: tuple[float, float, float]
 ) -> Record:
     low, start, high = air_changes
-    named = {"Air Changes per Hour": number_text(start), "Constant Term Coefficient": "1"}
+    # Old versions want the fields up to the coefficients, which make the flow steady.
+    fan = ("Natural", "0", "1") if kind in _OPENINGS else ()
+    flow = ("AirChanges/Hour", "", "", "", number_text(start), *fan, "1", "0", "0", "0")
     name = draft.new_name(what, zone.name)
-    record = draft.add(new_record(kind, name, zone.name, _always_on(draft), "AirChanges/Hour", named=named))
+    record = draft.add(new_record(kind, name, zone.name, _always_on(draft), *flow))
     draft.set_range(amount_cells([record]), start, low, high, f"{what} of {zone.name}", [zone.name])
     return record
 

@@ -25,8 +25,7 @@ def add_internal_gains(draft: Draft) -> None:
     for zone in (zone.name for zone in draft.zones):
         label = f"Internal gains of {zone}"
         gene = Gene("Zone", zone, "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, label, frozenset([zone]))
-        own = [record for record in gains[zone] if record.kind != "People" or zone not in counted]
-        if not _scale(draft, layout, gene, own):
+        if not _scale(draft, layout, gene, gains[zone], counted):
             bare.append(zone)
     draft.note_skipped(
         "internal_gains", bare, "no people, lights or equipment that another entry leaves free"
@@ -41,7 +40,7 @@ def add_gains_factor(draft: Draft) -> None:
     gene = Gene(
         "Zone", "*", "Internal gains", _LOW, _HIGH, 1.0, None, FACTOR, "All internal gains", zones, True
     )
-    _scale(draft, layout, gene, gains)
+    _scale(draft, layout, gene, gains, _zones_aired_by_head_count(layout))
 
 
 def _zones_aired_by_head_count(layout: Layout) -> set[str]:
@@ -64,16 +63,19 @@ def _zones(layout: Layout, record: Record) -> list[str]:
     return layout.zones_of(record[place_position(record)])
 
 
-def _scale(draft: Draft, layout: Layout, gene: Gene, gains: Sequence[Record]) -> bool:
+def _scale(draft: Draft, layout: Layout, gene: Gene, gains: Sequence[Record], counted: set[str]) -> bool:
+    """Claim the free gains, with the power 0 for those that must keep their value. False if none changes."""
     free = [record for record in gains if are_free(draft, [record])]
-    peopled = {zone for record in free if record.kind == "People" for zone in _zones(layout, record)}
+    people = {r for r in free if r.kind == "People" and counted.isdisjoint(_zones(layout, r))}
+    peopled = {zone for record in people for zone in _zones(layout, record)}
 
     def power(record: Record) -> int:
         if record.kind == "People":
-            return -1 if method(record) == "area/person" else 1
+            return 0 if record not in people else -1 if method(record) == "area/person" else 1
         follows_people = "/person" in method(record) and not peopled.isdisjoint(_zones(layout, record))
         return 0 if follows_people else 1
 
-    if free:
-        draft.bind(gene, amount_cells(free), [power(record) for record in free])
-    return bool(free)
+    powers = [power(record) for record in free]
+    if any(powers):
+        draft.bind(gene, amount_cells(free), powers)
+    return any(powers)

@@ -1,6 +1,7 @@
 """Reading users' files, and writing ours so that nothing is lost or misread."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,8 +44,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def write_csv(path: Path, table: "pd.DataFrame") -> None:
-    """Write a table without its index. Text that a spreadsheet would run gets a leading apostrophe."""
+def csv_text(table: "pd.DataFrame") -> str:
+    """A table without its index. Text that a spreadsheet would run gets a leading apostrophe."""
 
     def as_text(cell: object) -> object:
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
@@ -52,4 +53,17 @@ def write_csv(path: Path, table: "pd.DataFrame") -> None:
     safe = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
         safe[column] = table[column].map(as_text)
-    write_atomically(path, safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n"))
+    return safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n")
+
+
+def write_csv(path: Path, table: "pd.DataFrame") -> None:
+    write_atomically(path, csv_text(table))
+
+
+def read_csv(path: Path, text_columns: Collection[str]) -> "pd.DataFrame":
+    """A table that `csv_text` wrote. A zone named 101 or NA stays text."""
+    import pandas as pd
+
+    converters = dict.fromkeys(text_columns, lambda cell: cell.removeprefix("'"))
+    table = pd.read_csv(path, converters=converters, float_precision="round_trip")
+    return table.rename(columns=lambda name: name.removeprefix("'"))

@@ -57,14 +57,14 @@ def validated(kind: type[Settings], given: Any, path: Path) -> Settings:
         raise InputError("\n".join(f"{path}: {fault}" for fault in _faults(error.errors(), given))) from None
 
 
-def load_config(path: str | Path) -> Config:
-    """A calibration's settings, from its YAML file."""
+def load_config(path: str | Path, output: Path | None = None) -> Config:
+    """A calibration's settings, from its YAML file. `output` replaces the file's own."""
     path = Path(path)
     given = read_yaml(path)
     if not isinstance(given, dict):
         raise InputError(f"{path}: this is not a config. Start one with `zec init` or `zec example`.")
     config = validated(Config, given, path)
-    return config.model_copy(update={"output": config.output or path.parent / "runs" / path.stem})
+    return config.model_copy(update={"output": output or config.output or path.parent / "runs" / path.stem})
 
 
 def _faults(errors: Sequence[ErrorDetails], given: Any) -> list[str]:

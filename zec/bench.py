@@ -1,0 +1,156 @@
+"""The test bench: puts models on the rig, and turns each kind of run into the engine's terms and back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cache, lru_cache, partial
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from zec.engine.cache import Engine
+from zec.engine.simulation import Failure, Scenario, Simulation
+from zec.inputs.periods import Period
+from zec.inputs.weather import Weather
+from zec.model.building import Building
+from zec.model.rig import LOAD, Rig
+from zec.model.text import dump
+from zec.search.course import Course
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """An envelope to simulate. Candidates share one text, whose placeholders `fill` replaces."""
+
+    building: Building
+    envelope: str
+    fill: Callable[[str], str] = field(default=str)
+
+    @classmethod
+    def of(cls, building: Building) -> Self:
+        return cls(building, dump(building.records))
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A simulation whose outputs are to be multiplied by `factors`."""
+
+    simulation: Simulation
+    factors: np.ndarray | float = 1.0
+
+
+class Bench:
+    """Runs models of a building with these `zones`, of which the `measured` have sensors, in one weather."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        weather: Weather,
+        zones: Sequence[str],
+        measured: Sequence[str],
+        steps_per_hour: int,
+        operative: bool,
+    ) -> None:
+        self.engine, self.weather, self.zones, self.measured = engine, weather, tuple(zones), tuple(measured)
+        self.steps_per_hour, self.operative = steps_per_hour, operative
+        self.last_failure = ""
+        self._rigged = lru_cache(maxsize=4)(partial(Rig.around, operative=operative))
+        self._epw = cache(weather.epw)
+        self._scenarios: WeakKeyDictionary[Course, dict[object, Scenario]] = WeakKeyDictionary()
+
+    def run(self, jobs: Sequence[Job]) -> list[np.ndarray | None]:
+        """Each job's outputs, (steps, outputs), or None if it failed."""
+        results: list[np.ndarray | None] = []
+        for job, outcome in zip(jobs, self.engine.run([job.simulation for job in jobs]), strict=True):
+            if isinstance(outcome, Failure):
+                self.last_failure = outcome.reason
+            results.append(None if isinstance(outcome, Failure) else outcome.astype(float) * job.factors)
+        return results
+
+    def rigged(self, model: Model) -> tuple[str, Rig]:
+        """The model's envelope and the rig that holds its measured zones."""
+        return self._rigged(model.building, model.envelope, self.measured)
+
+    def on_course(self, model: Model, course: Course, floating: bool) -> Job:
+        """A zero-energy run, for the measured zones' loads, or a free-floating one, for their temperatures."""
+        (envelope, rig), period, zones = self.rigged(model), course.window.period, self.zones
+        scenarios = self._scenarios.setdefault(course, {})
+        if (key := (rig, floating, tuple(model.building.files.items()))) not in scenarios:
+            plants = ~course.window.free
+            plants[:, [zones.index(zone) for zone in self.measured]] = (
+                course.held if floating else course.followed
+            )
+            columns = [zones.index(zone.name) for zone in rig.conditioned]
+            scenarios[key] = Scenario(
+                self._epw(period.start, period.last),
+                model.building.files,
+                self.steps_per_hour,
+                rig.schedules,
+                np.hstack([course.setpoints, plants[:, columns]]),
+                tuple((rig.temperature if floating else LOAD, zone) for zone in self.measured),
+                course.lead,
+            )
+        text = model.fill(envelope + rig.text(period.start, period.last, self.steps_per_hour))
+        factors = 1.0 if floating else _multipliers(model.building, self.measured)
+        return Job(Simulation(text, scenarios[key]), factors)
+
+    def on_thermostats(
+        self, model: Model, period: Period, running: np.ndarray, temperatures: bool = False
+    ) -> Job:
+        """An ordinary run, with the plant available where `running`, (steps, all zones), is set.
+
+        Gives the conditioned zones' loads after the lead-in, or with `temperatures` those of the measured zones.
+        """
+        envelope, rig = self._rigged(model.building, model.envelope, ())
+        names = [zone.name for zone in rig.conditioned]
+        plants = running[:, [self.zones.index(name) for name in names]].astype(float)
+        outputs = (
+            [(rig.temperature, z) for z in self.measured] if temperatures else [(LOAD, z) for z in names]
+        )
+        first, last = period.start, period.last
+        skipped = period.lead_in * 24 * self.steps_per_hour
+        scenario = Scenario(
+            self._epw(first, last),
+            model.building.files,
+            self.steps_per_hour,
+            rig.schedules,
+            plants,
+            tuple(outputs),
+            skipped,
+        )
+        simulation = Simulation(model.fill(envelope + rig.text(first, last, self.steps_per_hour)), scenario)
+        # The engine predicts a load even while the plant may not meet it.
+        return Job(
+            simulation, 1.0 if temperatures else plants[skipped:] * _multipliers(model.building, names)
+        )
+
+    def step_test(self, model: Model, first: date, indoors: tuple[float, float], outdoors: float) -> Job:
+        """Hourly loads in steady weather: a week at the first indoor temperature, then one at the second.
+
+        Every zone with a sensor or a thermostat is held. A week before them lets the walls settle.
+        """
+        held = tuple(zone.name for zone in self.rigged(model)[1].conditioned)
+        envelope, rig = self._rigged(model.building, model.envelope, held)
+        last = first + timedelta(days=20)
+        set_points = np.repeat([indoors[0], indoors[0], indoors[1]], 7 * 24)[:, None].repeat(
+            len(held), axis=1
+        )
+        scenario = Scenario(
+            self.weather.steady(first, last, outdoors),
+            model.building.files,
+            1,
+            rig.schedules,
+            np.hstack([set_points, np.ones_like(set_points)]),
+            tuple((LOAD, zone) for zone in held),
+            7 * 24,
+        )
+        return Job(
+            Simulation(model.fill(envelope + rig.text(first, last, 1)), scenario),
+            _multipliers(model.building, held),
+        )
+
+
+def _multipliers(building: Building, zones: Sequence[str]) -> np.ndarray:
+    by_name = {zone.name: zone.multiplier for zone in building.zones}
+    return np.array([by_name[zone] for zone in zones], float)

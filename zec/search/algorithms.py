@@ -1,0 +1,127 @@
+"""The two searches of one calibration period."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from zec.search.population import Population
+from zec.search.probes import Probe, by_cause, load_slopes
+from zec.search.spread import spread
+from zec.search.steps import LoadModel, allowed_step, bounded_minimum
+from zec.search.tasks import Task
+
+GENERATION = 40
+WORTH_ANOTHER_STEP = 0.9
+WORTH_NEW_PROBES = 0.85
+
+
+def genetic(population: Population, probes: Sequence[Probe], keep: int) -> Task[LoadModel | None]:
+    """The paper's plain algorithm. The last few runs probe its best individual, for the intervals only."""
+    reserve = len(probes) if population.budget >= 5 * len(probes) + keep else 0
+    yield from _evolve(population, reserve)
+    return (yield from linearise(population, probes)) if reserve and population.best else None
+
+
+def _evolve(population: Population, reserve: int) -> Task[None]:
+    """Elitist generations until the budget is spent."""
+    size = int(np.clip(population.budget // 5, 2, GENERATION))
+    yield from population.evaluate([population.space.start, *population.scatter(size - 1)])
+    barren = 0
+    # A small discrete space runs out of new individuals before the budget does.
+    while population.remaining > reserve and barren < 20:
+        children = population.offspring(size, min(size, population.remaining - reserve))
+        born = yield from population.evaluate(children)
+        barren = 0 if born else barren + 1
+
+
+def guided(population: Population, probes: Sequence[Probe], keep: int) -> Task[LoadModel | None]:
+    """A genetic algorithm whose main mutation is a Gauss–Newton step on the zones' signed loads.
+
+    Returns the linear model of the loads around the best individual, if the budget allowed one.
+    """
+    reserve = min(keep - 1, population.budget // 2)
+    yield from population.evaluate([population.space.start, *population.scatter(1)])
+    while population.best is None and population.remaining > 0:
+        if not (yield from population.evaluate(population.scatter(4))) or population.simulations > 20:
+            break
+    model = None
+    while population.best and population.remaining - reserve >= len(probes) + 2:
+        before = population.best.energy
+        model = yield from linearise(population, probes)
+        model = yield from _descend(population, model, reserve)
+        if population.best.energy < WORTH_NEW_PROBES * before:
+            continue
+        # The step has stalled. Other operators get their turn at discrete genes and other minima.
+        stalled = population.best.energy
+        rivals = [*_neighbours(population, model), *population.offspring(size=6, count=2)]
+        yield from population.evaluate(rivals[: max(0, population.remaining - reserve)])
+        if population.best.energy >= 0.98 * stalled:
+            break
+    if population.best is None:
+        return None
+    if model is None:
+        yield from _evolve(population, 0)
+        return None
+    curvature = model.evidence(population.space).curvature
+    others = spread(population.space, np.array(population.best), curvature, keep - 1, population.random)
+    yield from population.evaluate(others)
+    # A spread model may have failed, or beaten the best and so displaced its neighbours.
+    for _ in range(3):
+        taken = [kept.values for kept in population.kept(keep)]
+        centre, lacking = np.array(population.best), keep - len(taken)
+        yield from population.evaluate(
+            spread(population.space, centre, curvature, lacking, population.random, taken)
+        )
+    return model
+
+
+def linearise(population: Population, probes: Sequence[Probe]) -> Task[LoadModel]:
+    """Probe the best individual."""
+    point, load, course = np.array(population.best), population.best_load, population.course
+    slopes = yield from load_slopes(population.space, point, load, course, probes)
+    population.simulations += len(probes)
+    jacobian = by_cause(course.net(slopes), probes, len(point))
+    blocks, zones, _ = jacobian.shape
+    days = np.repeat(np.arange(blocks) * course.netting // (24 * course.steps_per_hour), zones)
+    return LoadModel(point, course.net(load).ravel(), jacobian.reshape(-1, len(point)), days)
+
+
+def _descend(population: Population, model: LoadModel, reserve: int) -> Task[LoadModel]:
+    """Steps on one set of probes, a bold and a cautious one at a time, for as long as they pay."""
+    space, damping, fresh = population.space, 1e-4, True
+    while population.best and population.remaining - reserve >= 2 and damping < 10:
+        before = population.best.energy
+        curvature, slope = model.evidence(space).posterior(space)
+        steps = [
+            allowed_step(space, model.point, curvature + share * np.diag(np.diag(curvature)), slope, reach)
+            for share, reach in ((damping, 0.5), (30 * damping, 0.25))
+        ]
+        yield from population.evaluate(model.point + step for step in steps)
+        if population.best.energy < before:
+            model = model.moved(
+                np.array(population.best), population.course.net(population.best_load).ravel()
+            )
+            if population.best.energy > WORTH_ANOTHER_STEP * before:
+                break
+            fresh = False
+        elif fresh and -slope @ steps[0] > len(space):
+            damping *= 300
+        else:
+            break
+    return model
+
+
+def _neighbours(population: Population, model: LoadModel) -> list[np.ndarray]:
+    """The most promising moves of one discrete gene to a next value, with the other genes making up for it."""
+    space, point = population.space, model.point
+    curvature, slope = model.evidence(space).posterior(space)
+    fixed = space.discrete | ~space.visible
+    steps = []
+    for gene in np.flatnonzero(space.discrete):
+        choices = space.choices(gene)
+        for choice in choices[np.abs(np.arange(len(choices)) - np.abs(choices - point[gene]).argmin()) == 1]:
+            lower, upper = np.where(fixed, 0, -point), np.where(fixed, 0, 1 - point)
+            lower[gene] = upper[gene] = choice - point[gene]
+            steps.append(bounded_minimum(curvature, slope, lower, upper))
+    steps.sort(key=lambda step: step @ curvature @ step / 2 + slope @ step)
+    return [point + step for step in steps[:6]]

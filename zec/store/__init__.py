@@ -1,0 +1,1 @@
+"""The run folder. No other code knows its file names."""

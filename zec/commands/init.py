@@ -55,7 +55,7 @@ def init(
 ) -> pd.DataFrame:
     """Write a commented config, and return each `zone` with its `column`, which is empty if none fits.
 
-    An existing file is never overwritten. The result's `attrs` hold `output`, and as `notes` what is left to do.
+    No file is overwritten. The result's `attrs` hold `output`, and as `notes` what is left to do.
     """
     target = Path(output)
     if target.exists() or target.is_symlink():
@@ -179,6 +179,6 @@ def _relative(path: Path, folder: Path) -> str:
 
 def _quoted(text: str) -> str:
     """Text on one line that YAML reads back as the same text."""
-    if re.fullmatch(r"[^\W\d][\w./+-]*( [\w./+-]+)*", text) and yaml.safe_load(text) == text:
+    if re.fullmatch(r"[\w./][\w./+-]*( [\w./+-]+)*", text) and yaml.safe_load(text) == text:
         return text
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=float("inf")).strip()

@@ -10,7 +10,7 @@ import pandas as pd
 
 from zec.errors import InputError
 from zec.inputs.names import plain, words
-from zec.inputs.stamps import rows_by_code, stamp_kind
+from zec.inputs.stamps import rows_by_code, seconds, stamp_kind
 from zec.inputs.table import Table, read_tables
 from zec.inputs.time_columns import Source, source_of, time_sources
 from zec.inputs.timeline import read_times
@@ -102,10 +102,7 @@ def _block_channels(
     values = [name for name in candidates if _holds_numbers(table, name)]
     if not values:
         return
-    # A row needs a time only if it holds a reading.
-    rows = np.flatnonzero(table.cells(source.get("time") or next(iter(source.values()))).notna())
-    if len(rows) < len(table):
-        rows = np.flatnonzero(np.any([~np.isnan(table.parsed(name).values) for name in values], axis=0))
+    rows = _timed_rows(table, source, values)
     if not rows.size:
         return
     texts = [name for name in candidates if name not in values and table.about[name].kind == "text"]
@@ -129,6 +126,19 @@ def _block_channels(
             yield replace(
                 channel, labels=(*channel.labels, *label), titles=titles, notes=(*channel.notes, *notes)
             )
+
+
+def _timed_rows(table: Table, source: Source, values: list[str]) -> np.ndarray:
+    """The rows that need a time: all but remarks and the empty rows below a shorter logger."""
+    empty = np.arange(len(table))
+    for name in values:
+        empty = empty[np.isnan(table.parsed(name).values[empty])]
+    stamps = table.cells(source.get("time") or next(iter(source.values()))).iloc[empty]
+    is_timed = np.ones(len(table), bool)
+    is_timed[empty] = [
+        stamp_kind(cell) is not None if isinstance(cell, str) else pd.notna(cell) for cell in stamps
+    ]
+    return np.flatnonzero(is_timed)
 
 
 def _holds_numbers(table: Table, name: str) -> bool:
@@ -239,7 +249,7 @@ def _channel(
     if not (index.is_monotonic_increasing and index.is_unique):
         readings, clashes = once_per_stamp(readings)
         # Readings taken within one minute clash where a spreadsheet has cut off the seconds.
-        by_minute = len(readings) > 1 and np.median(np.diff(readings.index.values)) == np.timedelta64(1, "m")
+        by_minute = len(readings) > 1 and np.median(np.diff(seconds(readings.index))) == 60
         for first in clashes[:1]:
             cause = f"{place}: {len(clashes)} stamp(s) hold several different values, the first at {first}"
             notes.append(f"{cause}. They are averaged.")
@@ -268,7 +278,7 @@ def _in_one_unit(values: np.ndarray, units: pd.Categorical, default: str) -> tup
 def once_per_stamp(readings: pd.Series) -> tuple[pd.Series, pd.Index]:
     """Sorted readings with one value for each stamp, and the stamps whose differing values were averaged."""
     readings = readings.dropna().sort_index(kind="stable")
-    times, values = readings.index.values, readings.to_numpy()
+    times, values = readings.index.asi8, readings.to_numpy()
     starts = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1]]))
     if len(starts) >= len(values):
         return readings, readings.index[:0]

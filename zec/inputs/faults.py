@@ -81,7 +81,7 @@ class _Levels:
         self.resolution = float(np.diff(np.unique(self.levels)).min())
         self.usual_jump = min(float(np.quantile(self.jumps, 0.99)), 2.0)
         self.plateaus = self.levels[self.hours >= 3]
-        self.shorter = np.sort(self.hours)
+        self.durations = np.sort(self.hours)
         # A sensor that changes at most readings, up as often as down, shows its noise under a thermostat too.
         self.is_noisy = bool(
             len(changes) > 20
@@ -96,11 +96,13 @@ class _Levels:
     def fault(self, run: int, free: FreeShare | None) -> Fault | None:
         """The fault, if a run lasts too long to be real."""
         start, stop, value = int(self.starts[run]), int(self.stops[run]), float(self.levels[run])
-        usual_hours = self.shorter[int(0.9 * (len(self.shorter) - 2))]
+        usual_hours = self.durations[int(0.9 * (len(self.durations) - 2))]
         limit = max(self.least_hours, 6 * usual_hours)
         edges = self.jumps[max(run - 1, 0) : run + 1]
         if not self.is_noisy and edges.max() < 1.5 * self.resolution:
-            limit *= 3 if len(edges) == 2 else 2  # rounding enters and leaves a value by one step
+            # Rounding enters and leaves a value by one step, and then has other long runs too.
+            next_longest = self.durations[-2] if self.hours[run] == self.durations[-1] else self.durations[-1]
+            limit = float(np.clip(4 * next_longest, limit, 3 * limit))
         recurs = _SET_POINTS[0] <= value <= _SET_POINTS[1] and np.count_nonzero(self.plateaus == value) > 1
         held = not self.is_noisy and (is_round(value) or recurs)
         hours = self.hours[run]

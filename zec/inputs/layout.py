@@ -12,6 +12,7 @@ from zec.inputs.units import is_unit, unit_in
 
 Rows = list[list[str]]
 _VALUES = ("number", "date", "time", "stamp")
+_DATES = ("date", "stamp")
 _BODY_ROWS = 40
 
 
@@ -62,7 +63,7 @@ def find_layout(rows: Rows) -> Layout | None:
     if not with_values:
         return None
     body = with_values[-min(_BODY_ROWS, len(with_values) // 2 + 1) :]
-    first = _first_row(rows, kinds, [_usual(column) for column in zip(*body, strict=True)], body)
+    first = _Start(rows, kinds, body).first_row()
     usual = [_usual(column) for column in zip(*kinds[first:], strict=True)]
     block = _header_block(rows, first, usual)
     header = [rows[row] for row in block]
@@ -78,59 +79,59 @@ def _usual(kinds: tuple[str, ...]) -> str:
     return max(counts, key=lambda kind: (counts[kind], kind != "text"), default="blank")
 
 
-def _first_row(rows: Rows, kinds: Rows, usual: list[str], body: Rows) -> int:
-    values = [column for column, kind in enumerate(usual) if kind in _VALUES]
-    dated = [
-        column for column in values if sum(row[column] in ("date", "stamp") for row in body) * 2 >= len(body)
-    ]
-    filled = [row for row in range(len(rows)) if any(rows[row])]
+class _Start:
+    """Finds the first row of data. A faulty row at the top must count as data, so that it is reported."""
 
-    def has_date(row: int) -> bool:
-        return kinds[row][dated[0]] in ("date", "stamp")
+    def __init__(self, rows: Rows, kinds: Rows, body: Rows) -> None:
+        self.filled = [row for row, own in enumerate(kinds) if set(own) != {"blank"}]
+        self.rows, self.kinds = [rows[row] for row in self.filled], [kinds[row] for row in self.filled]
+        self.values = [n for n, column in enumerate(zip(*body, strict=True)) if _usual(column) in _VALUES]
+        self.dated = [n for n in self.values if sum(row[n] in _DATES for row in body) * 2 >= len(body)]
 
-    def is_solid(row: int) -> bool:
-        own = [kinds[row][column] for column in values]
+    def first_row(self) -> int:
+        count = len(self.filled)
+        solid = [self._is_solid(at) for at in range(count)]
+        run = 1 if self.dated else 3
+        at = next((at for at in range(count) if all(solid[at : at + run])), None)
+        if at is None:
+            at = next(at for at, own in enumerate(self.kinds) if set(own) & set(_VALUES))
+        if not self.dated and (headers := [above for above in range(at) if self._names_all(above)]):
+            at = headers[-1] + 1
+            while at < count - 1 and self._holds_units(at):
+                at += 1
+        while at and self._is_faulty_data(at - 1):
+            at -= 1
+        return self.filled[at]
+
+    def _own(self, at: int) -> list[str]:
+        return [self.kinds[at][column] for column in self.values]
+
+    def _is_solid(self, at: int) -> bool:
+        own = self._own(at)
         count = sum(kind in _VALUES for kind in own)
-        if dated:
-            return (
-                has_date(row)
-                and sum(map(bool, rows[row])) >= min(2, len(values))
-                and count > own.count("text")
-            )
-        return "text" not in own and count * 2 >= len(values)
+        if not self.dated:
+            return "text" not in own and count * 2 >= len(own)
+        alone = sum(map(bool, self.rows[at])) < min(2, len(own))
+        return self.kinds[at][self.dated[0]] in _DATES and count > own.count("text") and not alone
 
-    def is_data(place: int) -> bool:
-        """Whether a row above the first solid one is data with a fault, and no header."""
-        row = filled[place]
-        own = [(rows[row][column], kinds[row][column]) for column in values]
-        if dated:
-            mistyped = re.match(r"\d+[-/.]\d", rows[row][dated[0]]) and any(
-                kind == "number" for _, kind in own
-            )
-            return has_date(row) or bool(mistyped)
-        if not place or any(TIME_WORD.search(words(cell)) or is_unit(cell) for cell, _ in own if cell):
+    def _names_all(self, at: int) -> bool:
+        return set(self._own(at)) == {"text"} and not self._is_faulty_data(at)
+
+    def _holds_units(self, at: int) -> bool:
+        return any(is_unit(self.rows[at][n]) and self.kinds[at][n] == "text" for n in self.values)
+
+    def _is_faulty_data(self, at: int) -> bool:
+        cells = [self.rows[at][column] for column in self.values]
+        if self.dated and self.kinds[at][self.dated[0]] in _DATES:
+            return any(self.rows[at][1:]) or bool(at and any(self.rows[at - 1][1:]))
+        if not at or self._holds_units(at) or any(TIME_WORD.search(words(cell)) for cell in cells):
             return False
-        above = kinds[filled[place - 1]]
-        headed = all(above[column] != "blank" for column in values) and filled[place - 1] == row - 1
-        return headed and any(kind in _VALUES or re.search(r"\s\d+[.,]?\d+$", cell) for cell, kind in own)
-
-    solid = [is_solid(row) for row in filled]
-    run = 1 if dated else 3
-    starts = [place for place in range(len(filled)) if all(solid[place : place + run])]
-    place = starts[0] if starts else next((p for p, row in enumerate(filled) if kinds[row] in body), 0)
-    if not dated:
-        # Faulty cells must not push the start down: go back to the last row that names every column.
-        named = [p for p in range(place) if all(kinds[filled[p]][column] == "text" for column in values)]
-        named = [p for p in named if not is_data(p)]
-        if named:
-            place = named[-1] + 1
-            return filled[
-                place
-                + any(is_unit(rows[filled[place]][c]) and kinds[filled[place]][c] == "text" for c in values)
-            ]
-    while place and is_data(place - 1):
-        place -= 1
-    return filled[place]
+        headed = "blank" not in self._own(at - 1)[bool(self.dated) :]
+        if self.dated:
+            return headed and "number" in self._own(at) and any(re.search(r"\d[-/.,]\d", c) for c in cells)
+        headed = headed and self.filled[at - 1] == self.filled[at] - 1
+        has_values = "number" in self._own(at) or any(re.search(r"\s\d+[.,]?\d+$", cell) for cell in cells)
+        return headed and has_values
 
 
 def _header_block(rows: Rows, first: int, usual: list[str]) -> list[int]:
@@ -151,52 +152,48 @@ def _is_units(row: list[str], columns: list[int]) -> bool:
     return sum(map(is_unit, cells)) * 2 >= max(len(cells), 1)
 
 
-def _columns(header: Rows, usual: list[str], preamble: Rows) -> list[Column]:
-    numbers = [column for column, kind in enumerate(usual) if kind == "number"]
+def _names_and_units(header: Rows, usual: list[str]) -> tuple[list[str], Rows]:
+    """The header's row that best tells the columns apart, and its rows of units."""
     used = [column for column, kind in enumerate(usual) if kind != "blank"]
-    dates = [column for column in used if usual[column] in ("date", "stamp")]
+    numbers = [column for column in used if usual[column] == "number"]
+    dates = [column for column in used if usual[column] in _DATES]
 
-    def naming(row: list[str]) -> float:
-        cells = {row[column] for column in used if column not in dates} - {""}
+    def merit(row: list[str]) -> float:
+        distinct = {row[column] for column in used if column not in dates} - {""}
         full = all(row[column] for column in numbers)
         timed = any(TIME_WORD.search(words(row[column])) for column in dates or used)
-        return sum(0.5 if cell_kind(cell) != "text" else 1 for cell in cells) + 1.5 * timed + len(used) * full
+        return (
+            sum(1 if cell_kind(cell) == "text" else 0.5 for cell in distinct) + 1.5 * timed + len(used) * full
+        )
 
-    # A row of units follows a row that names every column; 'time, kWh' below a title is the names.
-    unit_rows = [
-        row
-        for above, row in pairwise(header)
-        if _is_units(row, numbers) and (naming(above) >= naming(row) or not any(row[c] for c in dates))
-    ]
-    names = max(
-        reversed([row for row in header if row not in unit_rows]), key=naming, default=[""] * len(usual)
-    )
+    def is_units(above: list[str], row: list[str]) -> bool:
+        # 'month, kWh' below a title is the row of names.
+        names_the_rest = any(row[c] and not is_unit(row[c]) for c in used if c not in numbers)
+        return _is_units(row, numbers) and (not names_the_rest or merit(above) >= merit(row))
+
+    units = [row for above, row in pairwise(header) if is_units(above, row)]
+    return max(
+        reversed([row for row in header if row not in units]), key=merit, default=[""] * len(usual)
+    ), units
+
+
+def _columns(header: Rows, usual: list[str], preamble: Rows) -> list[Column]:
+    names, unit_rows = _names_and_units(header, usual)
     others = [_spread(row) for row in header if row is not names and row not in unit_rows]
-    width = max((column + 1 for row in header for column, cell in enumerate(row) if cell), default=len(usual))
-    if any(names):
-        width = max(
-            column + 1 for row in header[header.index(names) :] for column, cell in enumerate(row) if cell
-        )
-    while width < len(usual) and usual[width] in ("date", "stamp", "time"):
+    below = header[header.index(names) :] if header else []
+    width = max((n + 1 for row in below for n, cell in enumerate(row) if cell), default=len(usual))
+    while width < len(usual) and usual[width] in (*_DATES, "time"):
         width += 1
-    stated = dict(
-        re.findall(r"^(.+?) *[=:] *(.+)$", "\n".join(" ".join(row).strip() for row in preamble), re.M)
-    )
-    for_all = next(
-        (unit for key, unit in stated.items() if re.fullmatch(r"(temp\w* )?units?", words(key))), ""
-    )
+    # Lines above the table such as 'Temperature = °C' or 'Unit: °F'.
+    lines = "\n".join(" ".join(row).strip() for row in preamble)
+    stated = {key: unit for key, unit in re.findall(r"^(.+?) *[=: ] *(\S+)$", lines, re.M) if is_unit(unit)}
+    for_all = [unit for key, unit in stated.items() if re.fullmatch(r"(temp\w* )?units?", words(key))]
     columns = []
-    for column, name in enumerate(_unique(names[:width], others)):
-        said = [row[column].strip("()[] ") for row in unit_rows] + [
-            unit_in(name),
-            stated.get(name, ""),
-            for_all,
-        ]
-        unit = next((u for place, u in enumerate(said) if u and (place <= len(unit_rows) or is_unit(u))), "")
-        labels = tuple(row[column] for row in others if row[column])
-        columns.append(
-            Column(name, usual[column], unit or next(filter(None, map(unit_in, labels)), ""), labels)
-        )
+    for n, name in enumerate(_unique(names[:width], others)):
+        labels = tuple(row[n] for row in others if row[n])
+        said = [row[n].strip("()[]- ") for row in unit_rows]
+        said += [unit_in(name), stated.get(name, ""), *for_all, *map(unit_in, labels)]
+        columns.append(Column(name, usual[n], next(filter(None, said), ""), labels))
     return columns
 
 

@@ -124,7 +124,9 @@ def _text(content: _Chain, path: Path) -> Iterator[Sheet]:
                     if column.kind not in ("number", "blank")
                 },
                 decimal="," if decimal == "," and separator != "," else ".",
-                skipinitialspace=True,
+                # Skipping spaces costs a third more time.
+                skipinitialspace=separator == " "
+                or any(f"{separator} " in line for line in lines[ends[layout.first] :]),
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=["", "NaN", "nan", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL"],
@@ -154,9 +156,10 @@ def _workbook(content: bytes, path: Path) -> Iterator[Sheet]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)
             book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-        }
+            grids = {
+                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise InputError(
             f"{path}: the workbook cannot be opened ({error}). Save it again as .xlsx or CSV."

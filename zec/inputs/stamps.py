@@ -48,7 +48,10 @@ _TIME = (
     r"|(?= ?[ap]\.?m))"
     rf"{_HALF}(?: uhr)?{_ZONE}"
 )
-_WEEKDAY = r"(?:[^\W\d_]{2,10}\.?,? )??"
+_WEEKDAY = (
+    r"(?:(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|mo|di|mi|do|fr|sa|so"
+    r"|(?:lun|mar|mer|jeu|ven|sam|dim|mi[eé]|jue|vie|s[aá]b|dom)[^\W\d]*|[a-z]+tag|mittwoch)\.?,? )??"
+)
 _PATTERNS = (
     *(rf"{_WEEKDAY}{date}(?:(?:[T_]|,? +(?:at |- )?|[,:-]){_TIME})?" for date in _DATES),
     *_MONTH_ONLY,
@@ -104,9 +107,9 @@ def calendar_dates(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.n
     return np.where(real & (dates < _MONTH_STARTS[months + 1]), dates, np.datetime64("NaT", "D"))
 
 
-def seconds(index: pd.Index) -> np.ndarray:
+def seconds(index: pd.DatetimeIndex) -> np.ndarray:
     """Stamps as seconds since 1970."""
-    return index.values.astype("datetime64[us]", copy=False).view(np.int64) / 1e6
+    return (index if index.unit == "us" else index.as_unit("us")).asi8 / 1e6
 
 
 def month_number(name: str) -> int | None:

@@ -1,5 +1,6 @@
 """The sizes and shapes of zones, worked out as EnergyPlus does."""
 
+import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
@@ -49,6 +50,7 @@ class Shape:
     volume: float
     floor_area: float
     floors: tuple[Polygon, ...]
+    space_areas: dict[str, float]  # by lower-case name
 
 
 def measure_zones(layout: Layout) -> dict[str, Shape]:
@@ -57,7 +59,9 @@ def measure_zones(layout: Layout) -> dict[str, Shape]:
     spaces = defaultdict(list)
     for space in layout.all("Space"):
         spaces[space["Zone Name"].lower()].append(space)
-    return {zone.name: _shape(zone, faces[zone.name], spaces[zone.name.lower()]) for zone in layout.all("Zone")}
+    return {
+        zone.name: _shape(zone, faces[zone.name], spaces[zone.name.lower()]) for zone in layout.all("Zone")
+    }
 
 
 def _entered(record: Record, field: str) -> float:
@@ -70,18 +74,35 @@ def _shape(zone: Record, faces: list[Face], spaces: list[Record]) -> Shape:
     drawn = sum(face.area for face in floors if face.space not in entered)
     area = _entered(zone, "Floor Area") or drawn + sum(entered.values())
     volume = _entered(zone, "Volume") or area * _entered(zone, "Ceiling Height") or _volume(faces, area)
-    return Shape(volume if volume > 0 else _FALLBACK_VOLUME, area, tuple(face.corners for face in floors))
+    names = (space.name.lower() for space in spaces)
+    by_space = {name: sum(face.area for face in floors if face.space == name) for name in names} | entered
+    scale = area / (drawn + sum(entered.values()) or 1.0)
+    return Shape(
+        volume if volume > 0 else _FALLBACK_VOLUME,
+        area,
+        tuple(face.corners for face in floors),
+        {name: scale * part for name, part in by_space.items()},
+    )
 
 
 def _volume(faces: list[Face], floor_area: float) -> float:
     if not faces:
         return 0.0
+    # The divergence theorem gives a closed shell's volume along any axis. An open shell's three differ.
+    apex = faces[0].corners[0]
+    triangles = [
+        Face(face.role, (face.corners[0], *side))
+        for face in faces
+        for side in itertools.pairwise(face.corners[1:])
+    ]
+    swept = [
+        sum(part.normal[axis] * (sum(c[axis] for c in part.corners) / 3 - apex[axis]) for part in triangles)
+        for axis in range(3)
+    ]
     gap = math.hypot(*(sum(face.normal[axis] for face in faces) for axis in range(3)))
+    if gap < 1e-3 * sum(face.area for face in faces) and max(swept) - min(swept) < 0.01 * max(swept):
+        return sum(swept) / 3
     roles = {face.role for face in faces}
-    if gap < 1e-3 * sum(face.area for face in faces) and "wall" in roles:
-        # A closed shell: the sum of the pyramids between its faces and one of its corners.
-        apex = faces[0].corners[0]
-        return sum((f.corners[0][axis] - apex[axis]) * f.normal[axis] for f in faces for axis in range(3)) / 3
     plan_area = floor_area or sum(face.area for face in faces if face.role == "roof")
     if {"floor", "roof"} <= roles:
         return plan_area * (_level(faces, "roof") - _level(faces, "floor"))
@@ -106,6 +127,8 @@ def _faces(layout: Layout) -> dict[str, list[Face]]:
         if not role or not (zone := layout.find(surface["Zone Name"], "Zone")):
             continue
         face = Face(role, _corners(surface, rules, zone, north), surface["Space Name"].lower())
+        if len(face.corners) < 3:
+            continue
         if (role == "floor" and face.normal[2] > 1e-6) or (role == "roof" and face.normal[2] < -1e-6):
             face = Face(role, face.corners[::-1], face.space)  # the engine turns these over too
         faces[zone.name].append(face)

@@ -66,7 +66,9 @@ class Layout:
             members = [self.find(found["Zone Name"], "Zone")]
             return [zone.name for zone in members if zone]
         members = [self.find(name, found.kind.removesuffix("List")) for name in found.values[1:]]
-        return list(dict.fromkeys(zone for member in members if member for zone in self.zones_of(member.name)))
+        return list(
+            dict.fromkeys(zone for member in members if member for zone in self.zones_of(member.name))
+        )
 
     @cached_property
     def surfaces(self) -> dict[str, Record]:

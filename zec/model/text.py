@@ -14,6 +14,7 @@ Origin = tuple[int, int]
 
 _COMMENT = re.compile(r"![^\r\n]*")
 _LINE_END = re.compile(r"\r\n|\n|\r")
+_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][+-]?\d+)?")
 _SYNTAX = re.compile(r"[,;!\r\n]")
 
 
@@ -49,7 +50,9 @@ class Record:
         """The object as a message names it."""
         known = schema.find_kind(self.kind)
         named = self.name and not (known and known.fields[0].name != "Name")
-        return self.kind + (f" '{self.name}'" if named else "") + (f" (line {self.line})" if self.line else "")
+        return (
+            self.kind + (f" '{self.name}'" if named else "") + (f" (line {self.line})" if self.line else "")
+        )
 
     def position(self, key: int | str) -> int:
         return key if isinstance(key, int) else schema.kind(self.kind).position(key)
@@ -85,10 +88,9 @@ class Record:
 
 
 def to_number(value: str) -> float | None:
-    try:
-        return float(value.lower().replace("d", "e"))  # Fortran's 1.5d-3 is valid in an IDF
-    except ValueError:
+    if not _NUMBER.fullmatch(value):
         return None
+    return float(value.lower().replace("d", "e"))  # Fortran's 1.5d-3 is valid in an IDF
 
 
 def new_record(kind: str, *values: str | Field, named: Mapping[str, str | Field] | None = None) -> Record:

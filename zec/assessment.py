@@ -19,7 +19,7 @@ from zec.search.course import Course
 from zec.validation import building, tables
 from zec.validation.ranking import UNCALIBRATED, Trial, rank_models
 from zec.validation.stretches import stretches
-from zec.validation.verdict import judge
+from zec.validation.verdict import CLOSE_KELVIN, judge
 
 _VALUES_AT_ONCE = 4_000_000
 _MODELS_AT_ONCE = 48
@@ -119,16 +119,22 @@ def assess(
     unexplained = stretches(far & course.scored, course.window.times[course.lead :], campaign)
     bias = float((course.measured - after)[course.scored].mean())
     on_bound = list(parameters["label"][parameters["on_bound"]])
-    verdict = judge(
-        ranked.summary, calibration, on_bound, clock_shift_of(project, bench, chosen, course), bias
-    )
+    close = ranked.summary["best"]["zone_rmse"] < CLOSE_KELVIN
+    shift = 0 if close else clock_shift_of(project, bench, chosen, course)
+    verdict = judge(ranked.summary, calibration, on_bound, shift, bias)
     results = {
         "summary": ranked.summary,
         "verdict": verdict,
         "checking": tables.period(course),
         "utc_offset_hours": campaign.weather.utc_offset.total_seconds() / 3600,
         "zones": tables.zones(project.building, campaign.measured),
-        "notes": [*project.building.notes, *campaign.notes, *calibration["notes"], *ranked.summary["notes"]],
+        "notes": [
+            *project.building.notes,
+            *campaign.readings.notes,
+            *campaign.notes,
+            *calibration["notes"],
+            *ranked.summary["notes"],
+        ],
     }
     found = {
         "ranking": ranked.ranking,

@@ -56,7 +56,7 @@ class Bench:
         self.steps_per_hour, self.operative = steps_per_hour, operative
         self.last_failure = ""
         self._rigged = lru_cache(maxsize=4)(partial(Rig.around, operative=operative))
-        self._epw = cache(weather.epw)
+        self._days, self._year = cache(weather.epw), cache(weather.whole_year)
         self._scenarios: WeakKeyDictionary[Course, dict[object, Scenario]] = WeakKeyDictionary()
 
     def run(self, jobs: Sequence[Job]) -> list[np.ndarray | None]:
@@ -68,6 +68,9 @@ class Bench:
             results.append(None if isinstance(outcome, Failure) else outcome.astype(float) * job.factors)
         return results
 
+    def _epw(self, model: Model, first: date, last: date) -> str:
+        return (self._year if _reads_climate(model.building) else self._days)(first, last)
+
     def rigged(self, model: Model) -> tuple[str, Rig]:
         """The model's envelope and the rig that holds its measured zones."""
         return self._rigged(model.building, model.envelope, self.measured)
@@ -77,21 +80,22 @@ class Bench:
         (envelope, rig), period, zones = self.rigged(model), course.window.period, self.zones
         scenarios = self._scenarios.setdefault(course, {})
         if (key := (rig, floating, tuple(model.building.files.items()))) not in scenarios:
-            plants = ~course.window.free
+            stride = self.steps_per_hour // course.steps_per_hour
+            plants = ~course.window.free[stride - 1 :: stride]
             plants[:, [zones.index(zone) for zone in self.measured]] = (
                 course.held if floating else course.followed
             )
             columns = [zones.index(zone.name) for zone in rig.conditioned]
             scenarios[key] = Scenario(
-                self._epw(period.start, period.last),
+                self._epw(model, period.start, period.last),
                 model.building.files,
-                self.steps_per_hour,
+                course.steps_per_hour,
                 rig.schedules,
                 np.hstack([course.setpoints, plants[:, columns]]),
                 tuple((rig.temperature if floating else LOAD, zone) for zone in self.measured),
                 course.lead,
             )
-        text = model.fill(envelope + rig.text(period.start, period.last, self.steps_per_hour))
+        text = model.fill(envelope + rig.text(period.start, period.last, course.steps_per_hour))
         factors = 1.0 if floating else _multipliers(model.building, self.measured)
         return Job(Simulation(text, scenarios[key]), factors)
 
@@ -111,7 +115,7 @@ class Bench:
         first, last = period.start, period.last
         skipped = period.lead_in * 24 * self.steps_per_hour
         scenario = Scenario(
-            self._epw(first, last),
+            self._epw(model, first, last),
             model.building.files,
             self.steps_per_hour,
             rig.schedules,
@@ -132,12 +136,18 @@ class Bench:
         """
         held = tuple(zone.name for zone in self.rigged(model)[1].conditioned)
         envelope, rig = self._rigged(model.building, model.envelope, held)
+        first = date(first.year, first.month, 1)
         last = first + timedelta(days=20)
+        steady = (
+            (date(first.year, 1, 1), date(first.year, 12, 31))
+            if _reads_climate(model.building)
+            else (first, last)
+        )
         set_points = np.repeat([indoors[0], indoors[0], indoors[1]], 7 * 24)[:, None].repeat(
             len(held), axis=1
         )
         scenario = Scenario(
-            self.weather.steady(first, last, outdoors),
+            self.weather.steady(*steady, outdoors),
             model.building.files,
             1,
             rig.schedules,
@@ -149,6 +159,12 @@ class Bench:
             Simulation(model.fill(envelope + rig.text(first, last, 1)), scenario),
             _multipliers(model.building, held),
         )
+
+
+def _reads_climate(building: Building) -> bool:
+    """Whether a ground model reads a whole year of weather first. It crashes on less."""
+    kinds = ("Foundation:Kiva", "Site:GroundTemperature:Undisturbed:FiniteDifference")
+    return any(record.kind in kinds for record in building.records)
 
 
 def _multipliers(building: Building, zones: Sequence[str]) -> np.ndarray:

@@ -65,5 +65,5 @@ def read_csv(path: Path, text_columns: Collection[str]) -> "pd.DataFrame":
     import pandas as pd
 
     converters = dict.fromkeys(text_columns, lambda cell: cell.removeprefix("'"))
-    table = pd.read_csv(path, converters=converters, float_precision="round_trip")
+    table = pd.read_csv(path, converters=converters)
     return table.rename(columns=lambda name: name.removeprefix("'"))

@@ -51,6 +51,10 @@ class Simulation(Section):
     """Default: the model's own."""
 
 
+def _folded(given: Any) -> Any:
+    return given.lower() if isinstance(given, str) else given
+
+
 def _weather_section(given: Any) -> Any:
     return given if isinstance(given, dict | WeatherFiles) else {"file": given}
 
@@ -60,7 +64,7 @@ def _measurements_section(given: Any) -> Any:
 
 
 def _periods_section(given: Any) -> Any:
-    return {} if given == "auto" else given
+    return {} if _folded(given) == "auto" else given
 
 
 class Config(Section):
@@ -79,7 +83,7 @@ class Config(Section):
         Measurements,
         BeforeValidator(_measurements_section, json_schema_input_type=str | list[str] | Measurements),
     ]
-    hvac: Literal["never"] | Hvac
+    hvac: Annotated[Literal["never"] | Hvac, BeforeValidator(_folded)]
     periods: Annotated[
         Periods, BeforeValidator(_periods_section, json_schema_input_type=Literal["auto"] | Periods)
     ] = Field(default_factory=Periods)

@@ -1,13 +1,14 @@
 """One EnergyPlus run inside this process, driven step by step through the engine's own API."""
 
 import faulthandler
+import platform
 import re
 import sys
 import tempfile
 import threading
 import time
 from collections import deque
-from ctypes import c_void_p
+from ctypes import CDLL, c_void_p
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -24,6 +25,11 @@ _one_run_at_a_time = threading.Lock()
 def _api() -> Any:
     from pyenergyplus.api import EnergyPlusAPI
 
+    if platform.libc_ver()[0] == "glibc":
+        # Keep freed memory for the next run: mapping it afresh takes a sixth of a small model's time.
+        trim_threshold, mmap_max = -1, -4
+        CDLL(None).mallopt(trim_threshold, 2**30)
+        CDLL(None).mallopt(mmap_max, 0)
     return EnergyPlusAPI()
 
 

@@ -29,22 +29,19 @@ class Admittance:
     """(terms and then lags, zones, stepped zones), W/K."""
 
     @classmethod
-    def measure(
-        cls, values: np.ndarray, load: np.ndarray, course: Course, probes: Sequence[Probe]
-    ) -> Task[Self | None]:
-        """Raise the set-points of far-apart zones together. `load` is that of the course as it is."""
-        steps, zones = load.shape
+    def measure(cls, values: np.ndarray, course: Course, probes: Sequence[Probe]) -> Task[Self | None]:
+        """Raise the set-points of far-apart zones together."""
+        steps, zones = course.measured.shape
         raised = np.zeros((len(probes), *course.setpoints.shape))
         for change, probe in zip(raised, probes, strict=True):
             change[course.lead :, probe.members] = _STEP_KELVIN
-        results = yield [
-            Run(values, replace(course, setpoints=course.setpoints + change)) for change in raised
-        ]
+        courses = [course, *(replace(course, setpoints=course.setpoints + change) for change in raised)]
+        results = yield [Run(values, each) for each in courses]
         if any(result is None for result in results):
             return None
         decay = np.r_[1, np.exp(-1 / np.geomspace(1.5, max(steps / 3, 4), 5))]
         curves = np.hstack([decay ** np.arange(steps)[:, None], np.eye(steps, _LAGS)])
-        fitted = np.linalg.pinv(curves) @ ((np.array(results) - load) / _STEP_KELVIN)
+        fitted = np.linalg.pinv(curves) @ ((np.array(results[1:]) - results[0]) / _STEP_KELVIN)
         return cls(decay, by_cause(fitted, probes, zones))
 
     def temperature_slopes(

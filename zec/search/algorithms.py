@@ -17,7 +17,7 @@ WORTH_NEW_PROBES = 0.85
 
 def genetic(population: Population, probes: Sequence[Probe], keep: int) -> Task[LoadModel | None]:
     """The paper's plain algorithm. The last few runs probe its best individual, for the intervals only."""
-    reserve = len(probes) if population.budget >= 5 * len(probes) + keep else 0
+    reserve = len(probes) + 1 if population.budget >= 5 * len(probes) + keep else 0
     yield from _evolve(population, reserve)
     return (yield from linearise(population, probes)) if reserve and population.best else None
 
@@ -45,10 +45,11 @@ def guided(population: Population, probes: Sequence[Probe], keep: int) -> Task[L
         if not (yield from population.evaluate(population.scatter(4))) or population.simulations > 20:
             break
     model = None
-    while population.best and population.remaining - reserve >= len(probes) + 2:
+    while population.best and population.remaining - reserve >= len(probes) + 3:
         before = population.best.energy
-        model = yield from linearise(population, probes)
-        model = yield from _descend(population, model, reserve)
+        if (probed := (yield from linearise(population, probes))) is None:
+            break
+        model = yield from _descend(population, probed, reserve)
         if population.best.energy < WORTH_NEW_PROBES * before:
             continue
         # The step has stalled. Other operators get their turn at discrete genes and other minima.
@@ -75,11 +76,14 @@ def guided(population: Population, probes: Sequence[Probe], keep: int) -> Task[L
     return model
 
 
-def linearise(population: Population, probes: Sequence[Probe]) -> Task[LoadModel]:
+def linearise(population: Population, probes: Sequence[Probe]) -> Task[LoadModel | None]:
     """Probe the best individual."""
     point, load, course = np.array(population.best), population.best_load, population.course
-    slopes = yield from load_slopes(population.space, point, load, course, probes)
-    population.simulations += len(probes)
+    slopes = yield from load_slopes(population.space, point, course.coarse, probes)
+    population.simulations += len(probes) + 1
+    if slopes is None:
+        return None
+    slopes = slopes.repeat(len(load) // slopes.shape[1], axis=1)
     jacobian = by_cause(course.net(slopes), probes, len(point))
     blocks, zones, _ = jacobian.shape
     days = np.repeat(np.arange(blocks) * course.netting // (24 * course.steps_per_hour), zones)

@@ -81,6 +81,18 @@ class Course:
         held[self.lead :] |= stretches & ~np.isnan(self.measured)
         return replace(self, held=held, scored=self.scored & ~stretches, observed=self.observed & ~stretches)
 
+    @cached_property
+    def coarse(self) -> Self:
+        """The course at about two steps an hour: good enough for sensitivities, at half the cost."""
+        steps = next((n for n in (2, 3) if self.steps_per_hour % n == 0), self.steps_per_hour)
+        stride = self.steps_per_hour // steps
+        setpoints, measured = (series[stride - 1 :: stride] for series in (self.setpoints, self.measured))
+        held, scored, observed = (
+            mask.reshape(-1, stride, mask.shape[1]).any(axis=1)
+            for mask in (self.held, self.scored, self.observed)
+        )
+        return type(self)(self.window, steps, setpoints, held, measured, scored, observed, 1)
+
     def net(self, load: np.ndarray) -> np.ndarray:
         """The signed energy of free oscillation in kWh: (..., blocks, zones) from W in (..., steps, zones)."""
         energy = np.where(self.scored, load, 0).astype(float) / (1000 * self.steps_per_hour)

@@ -111,26 +111,24 @@ class JointSearch:
     def _linearise(self, state: _State, period: int) -> Task[np.ndarray | None]:
         """How one period's hourly errors change with the unknowns: (hours, zones, unknowns)."""
         point, offsets = np.split(state.unknowns, [self.genes])
-        values, course = self.space.values(point), self.courses[period].less(offsets)
+        course = self.courses[period].less(offsets)
         # Along the model's own temperatures the probes see no noise.
-        own = course.along(state.temperatures[period])
-        [load] = yield [Run(values, own)]
-        if load is None:
-            return None
+        own = course.along(state.temperatures[period]).coarse
         probing: list[Task] = [
-            load_slopes(self.space, point, load, own, self.gene_probes),
-            Admittance.measure(values, load, own, self.setpoint_probes),
+            load_slopes(self.space, point, own, self.gene_probes),
+            Admittance.measure(self.space.values(point), own, self.setpoint_probes),
         ]
         slopes, admittance = yield from together(probing)
-        if admittance is None:
+        if slopes is None or admittance is None:
             return None
-        jacobian = np.zeros((*state.errors[period].shape, len(state.unknowns)))
+        hours = len(state.errors[period])
+        readings = course.observed.reshape(len(own.measured), -1, self.zones).sum(axis=1)
+        jacobian = np.zeros((hours, self.zones, len(state.unknowns)))
         for step, slope in enumerate(
-            admittance.temperature_slopes(course, slopes, self.gene_probes, self.genes)
+            admittance.temperature_slopes(own, slopes, self.gene_probes, self.genes)
         ):
-            jacobian[step // course.steps_per_hour] += slope * course.observed[step, :, None]
-        counts = course.observed.reshape(-1, course.steps_per_hour, self.zones).sum(axis=1)
-        jacobian /= np.maximum(counts, 1)[..., None]
+            jacobian[step // own.steps_per_hour] += slope * readings[step, :, None]
+        jacobian /= np.maximum(readings.reshape(hours, -1, self.zones).sum(axis=1), 1)[..., None]
         jacobian[..., self.genes :] += np.eye(self.zones)
         return jacobian
 

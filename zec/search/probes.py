@@ -85,17 +85,17 @@ def by_cause(responses: np.ndarray, probes: Sequence[Probe], causes: int) -> np.
 
 
 def load_slopes(
-    space: Space, point: np.ndarray, load: np.ndarray, course: Course, probes: Sequence[Probe]
-) -> Task[np.ndarray]:
+    space: Space, point: np.ndarray, course: Course, probes: Sequence[Probe]
+) -> Task[np.ndarray | None]:
     """How the load changes with each probe's genes, in W per unit of the box: (probes, steps, zones).
 
-    `load` is that of `point` itself. A probe whose run fails says nothing.
+    It takes one run more than there are probes. A probe whose run fails says nothing.
     """
     nudge = np.where(point > 0.5, -NUDGE, NUDGE)
-    genes = np.arange(len(space))
-    results = yield [
-        Run(space.values(point + nudge * np.isin(genes, probe.members)), course) for probe in probes
-    ]
+    nudged = (point + nudge * np.isin(np.arange(len(space)), probe.members) for probe in probes)
+    load, *results = yield [Run(space.values(each), course) for each in (point, *nudged)]
+    if load is None:
+        return None
     slopes = np.zeros((len(probes), *load.shape))
     for slope, probe, result in zip(slopes, probes, results, strict=True):
         if result is not None:

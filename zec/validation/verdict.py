@@ -7,6 +7,8 @@ import numpy as np
 
 GOOD_KELVIN, POOR_KELVIN = 0.5, 1.0
 """Limits on the root mean square of all zones' errors, on checking data that did not choose the model."""
+CLOSE_KELVIN = 0.1
+"""A fit this close leaves no room for a wrong clock."""
 _BETTER = 0.9
 _LARGEST_SHIFT = 12
 

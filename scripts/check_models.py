@@ -2,10 +2,10 @@
 
     python scripts/check_models.py [--compare] [FILE_OR_FOLDER ...]
 
-With no path, it takes the example models that come with the engine. Each is stripped and run for two days by
-the stock `energyplus` command, and its zones' volumes and floor areas are compared with the engine's own.
-`--compare` also runs each 25.2 model unstripped, with its plant scheduled off, and gives the largest
-difference in any zone's air temperature at any step.
+With no path, it takes the example models that come with the engine. Each is stripped and run on its
+thermostats for two days by the stock `energyplus` command. Its zones' volumes and floor areas are compared
+with the engine's own. `--compare` lets the zones float instead, also runs each 25.2 model unstripped with its
+plant scheduled off, and gives the largest difference in any zone's air temperature at any step.
 """
 
 import argparse
@@ -59,10 +59,10 @@ def simulate(records: list[Record], building: Building) -> tuple[pd.DataFrame, s
         )
 
 
-def in_the_rig(building: Building) -> list[Record]:
-    """The rig, with every zone floating."""
+def in_the_rig(building: Building, floating: bool = True) -> list[Record]:
+    """The rig, with every zone floating or else following its thermostat."""
     envelope, rig = Rig.around(building, text.dump(building.records), (), operative=False)
-    switches = {plant_schedule(zone.name) for zone in building.zones}
+    switches = {plant_schedule(zone.name) for zone in building.zones if floating}
     records = text.parse(envelope + rig.text(date(2017, 4, 7), date(2017, 4, 8), 4))
     return [record.with_fields({2: "0"}) if record.name in switches else record for record in records]
 
@@ -110,7 +110,7 @@ def size_error(building: Building, account: str) -> float:
 def check(path: Path, compare: bool) -> tuple[str, str]:
     try:
         building = load_building(path, without_missing_files=True)
-        rig = in_the_rig(building)
+        rig = in_the_rig(building, floating=compare)
         floating, account = simulate(rig, building)
     except InputError as error:
         return "refused", str(error).removeprefix(f"{path}: ")

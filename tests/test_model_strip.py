@@ -49,6 +49,8 @@ EnergyManagementSystem:Program,Main,RUN Choose,IF Supply > 90,SET Humidity = 0.0
     SET Share = Level+Heating;
 EnergyManagementSystem:ProgramCallingManager,Calls,BeginTimestepBeforePredictor,Main;
 """
+SPACES = """Space,Desks,Room,,,12; Space,Aisle,Room,,,8; People,Guests,Desks,Morning,People,3,,,0.3,,Activity;
+InternalMass,Chairs,Solid,Room,Desks,1; InternalMass,Rack,Solid,Room,Aisle,1;"""
 CASES = {
     "outdoor air, summed": ideal(),
     "outdoor air, the largest": ideal("Maximum,0.008,0.001,0.005,0.5,Day"),
@@ -66,10 +68,7 @@ CASES = {
     + EXHAUST,
     "lights with return air": ideal() + "Lights,Lamps,Room,On,LightingLevel,600,,,0.4,0.3,0.2;",
     "programs": ideal("Flow/Zone,,,0") + PROGRAM,
-    "spaces": ideal("Sum,0.008,0.001,0,0.5", control="OccupancySchedule").replace("    Fresh,", "    Each,")
-    + """Space,Desks,Room,,,12; Space,Aisle,Room,,,8; People,Guests,Desks,Morning,People,3,,,0.3,,Activity;
-        DesignSpecification:OutdoorAir:SpaceList,Each,Desks,Fresh,Aisle,Fresh;
-        InternalMass,Chairs,Solid,Room,Desks,1; InternalMass,Rack,Solid,Room,Aisle,1;""",
+    "spaces": ideal("Sum,0.008,0.001,0.005,0.5", control="OccupancySchedule") + SPACES,
     "water heater": """Schedule:Constant,Hot,,60;
         WaterHeater:Mixed,Tank,0.2,Hot,2,80,Cycle,3000,,,,Electricity,1,,,,,,,,Zone,,Room,,6,1,6,1;""",
 }
@@ -146,7 +145,16 @@ def test_set_points_follow_a_thermostat_that_changes_its_kind(tmp_path):
     ZoneControl:Thermostat,T,Room,Kind,
     ThermostatSetpoint:SingleHeating,H,ThermostatSetpoint:SingleCooling,C;"""
     building = load(tmp_path, box(extra=extra))
-    plant = check.plant_schedule("Room")
-    running = [r.with_fields({2: "1"}) if r.name == plant else r for r in check.in_the_rig(building)]
-    temperatures = check.simulate(running, building)[0].iloc[:, 0]
+    temperatures = check.simulate(check.in_the_rig(building, floating=False), building)[0].iloc[:, 0]
     assert (temperatures.iloc[48], temperatures.iloc[144]) == pytest.approx((40, -5), abs=0.01)
+
+
+def test_outdoor_air_listed_by_space_adds_up_to_the_zones(tmp_path):
+    by_zone = ideal("Sum,0.008,0.001,0,0.5", control="OccupancySchedule") + SPACES
+    listed = "DesignSpecification:OutdoorAir:SpaceList,Each,Desks,Fresh,Aisle,Fresh;"
+    buildings = [
+        load(tmp_path, box(extra=e)) for e in (by_zone, by_zone.replace(" Fresh,", " Each,") + listed)
+    ]
+    first, second = (check.simulate(check.in_the_rig(building), building)[0] for building in buildings)
+    assert {air[1] for air in buildings[1].layout.all("ZoneVentilation:DesignFlowRate")} == {"Desks", "Aisle"}
+    assert (first - second).abs().max().max() < 0.01

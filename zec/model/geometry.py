@@ -2,9 +2,9 @@
 
 import itertools
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from zec.model import schema
 from zec.model.layout import Layout
@@ -15,6 +15,7 @@ Polygon = tuple[Point, ...]
 
 _ROLES = {"Wall": "wall", "Floor": "floor", "Roof": "roof", "RoofCeiling": "roof", "Ceiling": "roof"}
 _SEEN_FROM_BEHIND = {"wall": "wall", "floor": "roof", "roof": "floor"}
+_NEAR = 0.0127  # m: the engine takes corners this close as one
 _FALLBACK_VOLUME = 10.0  # m³: what the engine takes for a zone that it cannot measure
 
 
@@ -70,6 +71,8 @@ def _entered(record: Record, field: str) -> float:
 
 def _shape(zone: Record, faces: list[Face], spaces: list[Record]) -> Shape:
     floors = [face for face in faces if face.role == "floor"]
+    if spaces and not any(face.space for face in faces):  # the engine gives them all to the last space
+        floors = [Face(face.role, face.corners, spaces[-1].name.lower()) for face in floors]
     entered = {space.name.lower(): area for space in spaces if (area := _entered(space, "Floor Area"))}
     drawn = sum(face.area for face in floors if face.space not in entered)
     area = _entered(zone, "Floor Area") or drawn + sum(entered.values())
@@ -88,26 +91,39 @@ def _shape(zone: Record, faces: list[Face], spaces: list[Record]) -> Shape:
 def _volume(faces: list[Face], floor_area: float) -> float:
     if not faces:
         return 0.0
-    # The divergence theorem gives a closed shell's volume along any axis. An open shell's three differ.
-    apex = faces[0].corners[0]
-    triangles = [
-        Face(face.role, (face.corners[0], *side))
-        for face in faces
-        for side in itertools.pairwise(face.corners[1:])
-    ]
-    swept = [
-        sum(part.normal[axis] * (sum(c[axis] for c in part.corners) / 3 - apex[axis]) for part in triangles)
-        for axis in range(3)
-    ]
-    gap = math.hypot(*(sum(face.normal[axis] for face in faces) for axis in range(3)))
-    if gap < 1e-3 * sum(face.area for face in faces) and max(swept) - min(swept) < 0.01 * max(swept):
-        return sum(swept) / 3
+    if _is_closed(faces):
+        # The pyramids between each face and the origin. A wall drawn inside out spoils the engine's sum too.
+        return sum(face.corners[0][axis] * face.normal[axis] for face in faces for axis in range(3)) / 3
     roles = {face.role for face in faces}
     plan_area = floor_area or sum(face.area for face in faces if face.role == "roof")
     if {"floor", "roof"} <= roles:
         return plan_area * (_level(faces, "roof") - _level(faces, "floor"))
     heights = [z for face in faces for z in face.heights]
     return plan_area * (max(heights) - min(heights))
+
+
+def _is_closed(faces: list[Face]) -> bool:
+    """Whether every edge is shared by two faces, once edges are cut at the corners that lie on them."""
+    merged: dict[Point, Point] = {}
+    for corner in dict.fromkeys(corner for face in faces for corner in face.corners):
+        merged[corner] = next((seen for seen in merged.values() if math.dist(seen, corner) < _NEAR), corner)
+    rings = ([merged[corner] for corner in (*face.corners, face.corners[0])] for face in faces)
+    edges = Counter(
+        frozenset(pair) for ring in rings for pair in itertools.pairwise(ring) if pair[0] != pair[1]
+    )
+    pieces: Counter[frozenset[Point]] = Counter()
+    for edge, uses in edges.items():
+        start, end = edge
+        between = edge if uses == 2 else {c for c in merged.values() if _lies_between(c, start, end)}
+        for pair in itertools.pairwise(sorted(between, key=partial(math.dist, start))):
+            pieces[frozenset(pair)] += uses
+    return all(uses == 2 for uses in pieces.values())
+
+
+def _lies_between(point: Point, start: Point, end: Point) -> bool:
+    length = math.dist(start, end)
+    detour = math.dist(start, point) + math.dist(point, end) - length
+    return detour < 2 * _NEAR**2 / length + 1e-9
 
 
 def _level(faces: list[Face], role: str) -> float:

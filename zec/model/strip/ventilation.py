@@ -226,7 +226,12 @@ def _add_ventilation(work: Work, name: str, supply: Supply, schedule: str) -> No
         "Maximum Indoor Temperature Schedule Name": supply.between[1] or "",
         "Density Basis": "Standard",
     }
-    work.add("ZoneVentilation:DesignFlowRate", name, supply.place, schedule, supply.method, named=named)
+    place = supply.place
+    if (
+        supply.method == "Flow/Zone" and place == supply.zone
+    ):  # the engine would give it to each of the spaces
+        place = next(iter(work.shapes[place].space_areas), place)
+    work.add("ZoneVentilation:DesignFlowRate", name, place, schedule, supply.method, named=named)
 
 
 def _add_gain(work: Work, name: str, supply: Supply, schedule: str) -> None:

@@ -75,6 +75,7 @@ def test_the_long_tail_of_a_large_file_reads_the_same(saved, monkeypatch):
         ("month,cdd,kWh\n-,-,-\n1,3,7823\n2,4,7585\n3,5,1\n", [7823, 7585, 1]),
         ('month,cdd,kWh\n1,3.5,"7,823"\n2,4,"1,007,585.5"\n', [7823, 1007585.5]),
         ("month;cdd;kWh\n1;3,5;7.823\n2;4;7 585,5\n", [7823, 7585.5]),
+        ("month,kWh\n1,7823\n   \n2,7585\n", [7823, 7585]),
         ("kWh\n7823\n7585\n", [7823, 7585]),
     ],
 )
@@ -107,6 +108,7 @@ def test_text_among_numbers_is_named_by_its_line(saved, row, cell):
         (CLEAN.replace(",21,", ",2l.5,"), "line 3, column 'Büro': '2l.5' is text"),
         ("month,day,year,kwh\n4,28,2010,9\n5,36,2010,8\n", "line 3: 'year 2010, month 5, day 36'"),
         ("Date/Time,T\n 01/01  01:00:00,20\n 01/01  02:00:00,21\n", "no column holds dates with a year"),
+        ("Date Time Office 1 Hall\n2021-03-13 10:00 20 21\n", "which name belongs"),
         (b"PK\x03\x04 cut short", "cannot be opened"),
         ("a," * 6000 + "\n" + "1," * 6000, "more than 5000 columns"),
     ],
@@ -142,6 +144,22 @@ def test_a_long_table_is_pivoted(saved, header, row, columns):
     series = read_series(saved("\n".join([header, *rows])))
     assert list(series) == columns
     assert series[columns[0]].tolist() == [20.5, 22.5, 24.5, 26.5]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "expected"),
+    [
+        ("time,where,T", ["{t}:00,A,20", "{t}:07,B,30"], {"A": 20, "B": 30}),
+        ("time,status,T", ["{t}:00,ok,20", "{t}:07,estimated,20"], {"T": 20}),
+        ("time,entity_id,state", ["{t}:00,a,20", "{t}:01,b,on", "{t}:02,c,heat"], {"a": 20, "b": 1}),
+        ("Lab,Time,Celsius", ["{n},{t}:00,20"], {"Celsius": 20}),
+        ("time,F,Temp A,Temp K", ["{t}:00,20,21,22"], {"F": 20, "Temp A": 21, "Temp K": 22}),
+        ("time,Temp_C,Temp_F", ["{t}:00,20,68"], {"Temp_C": 20, "Temp_F": 20}),
+    ],
+)
+def test_each_column_gets_its_role(saved, header, rows, expected):
+    lines = [row.format(t=f"2021-03-13 1{n}", n=n) for n in range(6) for row in rows]
+    assert read_series(saved("\n".join([header, *lines])), celsius=True).mean().to_dict() == expected
 
 
 def test_sensors_in_one_column_with_no_name_are_refused(saved):

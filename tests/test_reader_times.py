@@ -45,12 +45,19 @@ def read(tmp_path_factory):
         ("Date;Time", "29/02/2020;13:05"),
         ("Time;Date", "1:05 PM;2020-02-29 00:00:00"),
         ("Date;Time", "20200229;1305"),
+        ("Date;Time;AM/PM", "2020-02-29;01:05;PM"),
         ("Year;DOY;hhmm", "2020;60;1305"),
         ("year;month;day;hour;minute", "2020;Feb;29;13;5"),
     ],
 )
 def test_spellings_of_one_moment(read, header, stamp):
     assert list(read([stamp], header).index) == [pd.Timestamp("2020-02-29 13:05")]
+
+
+def test_a_column_may_change_its_spelling(read):
+    stamps = ["2021-03-02 10:00", "13/03/2021 11:00", "04/03/2021 12:00", "2021-03-14T12:00:00Z"]
+    times = read(stamps, timezone="UTC+1").index
+    assert list(times.strftime("%m-%d %H")) == ["03-02 09", "03-04 11", "03-13 10", "03-14 12"]
 
 
 def test_midnight_and_noon(read):
@@ -69,6 +76,8 @@ def test_midnight_and_noon(read):
         ("timestamp", "1626177600", "12:00"),
         ("timestamp", "1626177600000", "12:00"),
         ("Date Time, GMT-04:00", "2021-07-13 12:00", "16:00"),
+        ("Time West", "2021-07-13 12:00", "10:00"),
+        ("date-time (edt)", "2021-07-13 12:00", "16:00"),
         ("time_utc", "2021-07-13 12:00", "12:00"),
         ("Time (CET)", "2021-07-13 12:00", "11:00"),
         ("Date-Time (CST/CDT)", "2021-07-13 12:00", "17:00"),

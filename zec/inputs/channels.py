@@ -9,22 +9,25 @@ import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
+from zec.inputs.cells import match_number
 from zec.inputs.names import plain, words
+from zec.inputs.roles import (
+    COUNTER_NAME,
+    VALUE_NAME,
+    counts_rows,
+    holds_numbers,
+    interleaved,
+    is_named_key,
+    is_unit_column,
+    sensors_of,
+    unnamed_keys,
+)
 from zec.inputs.stamps import rows_by_code, seconds, stamp_kind
 from zec.inputs.table import Table, read_tables
 from zec.inputs.time_columns import Source, source_of, time_sources
 from zec.inputs.timeline import read_times
-from zec.inputs.units import is_unit, scale, to_celsius, unit_in
+from zec.inputs.units import scale, to_celsius, unit_in
 
-_KEY = re.compile(
-    r"((entity|sensor|device|logger|zone|room|space|point|channel|tag|meter|node|location|variable|series"
-    r"|statistic) ?)+(id|name|no|number)?"
-    r"|id|name|parameter|quantity|metric|field|measurement|raum|piece|capteur|sonde|zona|sala"
-)
-_VALUE = re.compile(r"(present |mean )?(value|val|state|reading|wert|messwert|valeur|valor|valore|waarde)")
-_UNIT = re.compile(r"units?( of measurement)?|uom|einheit|unite|unidad")
-_COUNTER = re.compile(r"|no|nr|n|index|record|row|unnamed \d+|column 1")
-_SERIES_LIMIT = 5000
 SAME_WITHIN = 0.051
 """One reading exported twice may differ by its rounding."""
 
@@ -96,29 +99,32 @@ def _blocks(table: Table, sources: list[Source]) -> list[tuple[Source, list[str]
 def _block_channels(
     table: Table, source: Source, columns: list[str], timezone: str | None, dayfirst: bool | None
 ) -> Iterator[Channel]:
-    named_keys = [name for name in columns if _is_named_key(table, name)]
-    unit_columns = [name for name in columns if _is_unit_column(table, name)]
-    candidates = [name for name in columns if name not in named_keys + unit_columns]
-    values = [name for name in candidates if _holds_numbers(table, name)]
+    named_keys = [name for name in columns if is_named_key(table, name)]
+    unit_columns = [name for name in columns if is_unit_column(table, name)]
+    counters = [name for name in columns if counts_rows(table, name, source)]
+    candidates = [name for name in columns if name not in named_keys + unit_columns + counters]
+    values = [name for name in candidates if holds_numbers(table, name)]
     if not values:
         return
     rows = _timed_rows(table, source, values)
     if not rows.size:
         return
     texts = [name for name in candidates if name not in values and table.about[name].kind == "text"]
-    keys = named_keys or _unnamed_keys(table, source, texts)
-    series, labels = _series(table, keys, rows)
+    keys = named_keys or unnamed_keys(table, source, texts) or interleaved(table, source, texts, rows)
+    series, labels = sensors_of(table, keys, rows)
     times, notes = read_times(table, source, timezone, dayfirst, rows, series if keys else None)
-    titles = _titles(table)
-    for label, own in zip(labels, rows_by_code(series), strict=True):
-        index = times[own]
+    titles = (*_titles(table), *(name for name in counters if not COUNTER_NAME.fullmatch(words(name))))
+    for label, own in zip(labels, rows_by_code(series) if keys else [rows], strict=True):
+        index = times[own] if keys else times
         for name in values:
             after = [
                 unit for unit in unit_columns if table.columns.index(unit) == table.columns.index(name) + 1
             ]
-            unit_column = after or (unit_columns if len(values) == 1 or _VALUE.fullmatch(words(name)) else [])
+            unit_column = after or (
+                unit_columns if len(values) == 1 or VALUE_NAME.fullmatch(words(name)) else []
+            )
             channel = _channel(table, name, rows[own] if keys else rows, index, next(iter(unit_column), None))
-            generic = bool(_VALUE.fullmatch(words(name)))
+            generic = bool(VALUE_NAME.fullmatch(words(name)))
             if any(label) and (len(labels) > 1 or generic):
                 key = " ".join(filter(None, label))
                 whole = key if len(values) == 1 or generic else f"{key} {name}"
@@ -139,79 +145,6 @@ def _timed_rows(table: Table, source: Source, values: list[str]) -> np.ndarray:
         stamp_kind(cell) is not None if isinstance(cell, str) else pd.notna(cell) for cell in stamps
     ]
     return np.flatnonzero(is_timed)
-
-
-def _holds_numbers(table: Table, name: str) -> bool:
-    if table.about[name].kind == "text" and not _VALUE.fullmatch(words(name)):
-        if table.cells(name).head(5000).nunique() > 1000:
-            return False
-        parsed = table.parsed(name)
-        return bool(np.count_nonzero(~np.isnan(parsed.values)) > parsed.unreadable.size)
-    parsed = table.parsed(name)
-    if _COUNTER.fullmatch(words(name)) or words(name) in ("id", "property"):
-        steps = np.diff(parsed.values[:300])
-        return not (np.mean(np.abs(steps) == 1) > 0.9 if steps.size else True) and "unnamed" not in words(
-            name
-        )
-    return (
-        not parsed.unreadable.size or not np.isnan(parsed.values).all() or table.about[name].kind == "number"
-    )
-
-
-def _is_named_key(table: Table, name: str) -> bool:
-    if not _KEY.fullmatch(words(name)) or table.about[name].kind == "blank":
-        return False
-    cells = table.cells(name)
-    if cells.isna().mean() > 0.5 or (len(cells) > 1 and cells.head(20_000).is_unique and words(name) == "id"):
-        return False
-    if table.about[name].kind == "text":
-        return True
-    # A column of numbers headed 'Room' may as well hold that room's readings.
-    others = [other for other in table.columns if other != name and table.about[other].kind == "number"]
-    values = table.parsed(name).values
-    identifies = re.search(r"(id|no|number)$", words(name)) or any(
-        _VALUE.fullmatch(words(other)) or words(other).startswith("temp") for other in others
-    )
-    return bool(others and identifies and (values == np.round(values)).all())
-
-
-def _is_unit_column(table: Table, name: str) -> bool:
-    if table.about[name].kind != "text":
-        return False
-    said = {str(cell) for cell in table.cells(name).head(300).dropna()}
-    return bool(_UNIT.match(words(name))) or (
-        bool(said) and all(is_unit(cell) and len(cell) > 1 for cell in said)
-    )
-
-
-def _unnamed_keys(table: Table, source: Source, texts: list[str]) -> list[str]:
-    """The text columns that tell sensors apart: those that explain why stamps repeat or start over."""
-    if not texts:
-        return []
-    stamps = pd.DataFrame({name: table.cells(name) for name in source.values()})
-    keys: list[str] = []
-    for name in sorted(texts, key=lambda name: table.cells(name).nunique()):
-        repeats = stamps.duplicated().sum()
-        with_key = stamps.assign(**{name: table.cells(name)})
-        few = table.cells(name).nunique() * 2 <= len(table)
-        if few and repeats > 0.2 * len(table) and with_key.duplicated().sum() < 0.9 * repeats:
-            stamps = with_key
-            keys.append(name)
-    return sorted(keys, key=table.columns.index)
-
-
-def _series(table: Table, keys: list[str], rows: np.ndarray) -> tuple[np.ndarray, list[tuple[str, ...]]]:
-    """Each row's sensor, and each sensor's keys."""
-    series, labels = np.zeros(len(rows), np.int64), [tuple[str, ...]()]
-    for key in keys:
-        codes, texts = table.distinct(key)
-        spellings = {plain(text): text for text in reversed(texts)}
-        same, names = pd.factorize(np.array([spellings[plain(text)] for text in texts], dtype=object))
-        series, pairs = pd.factorize(series * len(names) + same[codes[rows]])
-        labels = [(*labels[pair // len(names)], names[pair % len(names)]) for pair in pairs]
-        if len(labels) > _SERIES_LIMIT:
-            raise InputError(f"{table.place(column=key)}: more than {_SERIES_LIMIT} sensors. Export fewer.")
-    return series.astype(np.int16), labels
 
 
 def _titles(table: Table) -> tuple[str, ...]:
@@ -242,7 +175,11 @@ def _channel(
     if parsed.unreadable.size and (unreadable := np.intersect1d(parsed.unreadable, rows)).size:
         # A word such as OFFLINE stands for no reading. Text with digits may be one, so it is never skipped.
         cells = table.cells(name).iloc[unreadable].astype(str)
-        doubtful = unreadable if parsed.has_flags else unreadable[cells.str.contains(r"\d").to_numpy()]
+        known = values[~np.isnan(values)]
+        is_status = parsed.has_flags and known.size and np.isin(known, (0, 1)).all()
+        doubtful = unreadable if is_status else unreadable[cells.str.contains(r"\d").to_numpy()]
+        if not known.size and not match_number(cells.iloc[0]):
+            doubtful = doubtful[:0]  # a long table's series of texts
         problems += [table.not_a_number(row, name) for row in doubtful[:1]]
         notes.append(f"{place}: {len(cells)} cell(s) with words such as '{cells.iloc[0]}' count as gaps.")
     readings = pd.Series(values, index, name=name, copy=False)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
+from zec.inputs.stamps import rows_by_code
 
 # CST, IST and BST each stand for several clocks, so they count only where the user's time zone has them.
 _HOURS = {
@@ -56,8 +57,10 @@ def named_clock(text: str, local: tzinfo | None) -> tzinfo | None:
     hours: dict[str, float] = dict(_HOURS)
     for moment in (datetime(2020, month, 15, tzinfo=local) for month in (1, 7) if local):
         hours[moment.tzname() or ""] = (moment.utcoffset() or timedelta()) / timedelta(hours=1)
-    said = re.findall("[A-Z]+", text.upper())
-    known = [word for word in said if word in hours]
+    # In small letters only a last word counts, and not one that is also English.
+    said = re.findall(r"(?<![A-Za-z])[A-Z]+(?![A-Za-z])", text)
+    said = said or [word.upper() for word in re.findall(r"(?i)(?<![a-z])(?!wes?t)([a-z]+)(?:[)\]/]|$)", text)]
+    known = [word for word in said if word in hours] or re.findall(r"(?<![A-Z])UTC(?![A-Z])", text.upper())
     if len(set(said) & {*hours, "CST", "BST"}) > 1 and "/" in text:
         return next((user_clock(_SUMMER_TIME[word]) for word in said if word in _SUMMER_TIME), local)
     if len(known) > 1 and re.search(r"\(.*\)", text):
@@ -102,9 +105,10 @@ def to_utc(
     _refuse_skipped(naive, rows[skipped], zone)
     first_pass, notes = np.ones(len(rows), bool), {}
     series = np.zeros(len(naive), int) if series is None else series
+    by_series = [naive.to_numpy()[own] for own in rows_by_code(series)]
     nights = pd.DataFrame({"series": series[rows], "night": odd.round("D")})[~skipped]
     for (sensor, _), night in nights.groupby(["series", "night"]):
-        own, times = naive.to_numpy()[series == sensor], odd.to_numpy()[night.index]
+        own, times = by_series[sensor], odd.to_numpy()[night.index]
         way = -1 if (np.diff(own) < np.timedelta64(0, "s")).mean() > 0.5 else 1
         first_pass[night.index] = passes = _first_pass(times[::way], own.min() < times.min())[::way]
         if passes.all() and (own > times.max()).any() and own[own > times.max()].min() - times.max() <= _HOUR:

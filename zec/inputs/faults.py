@@ -65,7 +65,7 @@ def stuck(times: np.ndarray, values: np.ndarray, free: FreeShare | None = None) 
         return [Fault(0, len(values), f"stuck at {values[0]:g} °C throughout")] if whole_day else []
     levels = _Levels(times, values)
     long = np.flatnonzero((levels.hours >= levels.least_hours) & (levels.stops - levels.starts >= 6))
-    return [fault for run in long if (fault := levels.fault(run, free))]
+    return [fault for run in long if (fault := levels.fault(int(run), free))]
 
 
 class _Levels:
@@ -104,10 +104,12 @@ class _Levels:
             next_longest = self.durations[-2] if self.hours[run] == self.durations[-1] else self.durations[-1]
             limit = float(np.clip(4 * next_longest, limit, 3 * limit))
         recurs = _SET_POINTS[0] <= value <= _SET_POINTS[1] and np.count_nonzero(self.plateaus == value) > 1
-        held = not self.is_noisy and (is_round(value) or recurs)
+        first, last = self.times[start], self.times[stop - 1]
+        ends_with_plant = bool(free and free(first + _HOUR, last - _HOUR) == 0 < free(last, last + 2 * _HOUR))
+        held = not self.is_noisy and (is_round(value) or recurs or ends_with_plant)
         hours = self.hours[run]
         if held and hours >= limit:
-            hours *= free(self.times[start], self.times[stop - 1]) if free else 0.0
+            hours *= free(first, last) if free else 0.0
         if hours < limit:
             return None
         # The value that a logger froze on, or that padding copies, was once a real reading.
@@ -149,9 +151,10 @@ def padding(sensors: Sequence[np.ndarray]) -> tuple[int, int]:
         if len(rest[0]) < 24 or all(is_round(own[0]) for own in columns):
             return 0
         same = np.array([own[1:] == own[:-1] for own in rest])
-        inside = same[:, : len(same[0]) - int(np.argmin(same.all(axis=0)[::-1]))]
-        by_chance = np.prod((inside.sum(axis=1) + 1) / inside.shape[1])
-        return count if by_chance ** min(count, 3) < 1e-5 and not inside.all(axis=0).any() else 0
+        all_same = np.asarray(same.all(axis=0))
+        inside = len(all_same) - int(np.argmin(all_same[::-1]))  # without the padding at the other end
+        by_chance = np.prod((same[:, :inside].sum(axis=1) + 1) / inside)
+        return count if by_chance ** min(count, 3) < 1e-5 and not all_same[:inside].any() else 0
 
     lead = repeats(sensors)
     return lead, repeats([own[lead:][::-1] for own in sensors])

@@ -192,9 +192,22 @@ def _columns(header: Rows, usual: list[str], preamble: Rows) -> list[Column]:
     for n, name in enumerate(_unique(names[:width], others)):
         labels = tuple(row[n] for row in others if row[n])
         said = [row[n].strip("()[]- ") for row in unit_rows]
-        said += [unit_in(name), stated.get(name, ""), *for_all, *map(unit_in, labels)]
+        said += [
+            "" if _is_lettered(name, names) else unit_in(name),
+            stated.get(name, ""),
+            *for_all,
+            *map(unit_in, labels),
+        ]
         columns.append(Column(name, usual[n], next(filter(None, said), ""), labels))
     return columns
+
+
+def _is_lettered(name: str, names: list[str]) -> bool:
+    """Whether the F of 'Temp F' is a room's letter, as a column 'Temp A' shows."""
+    found = re.fullmatch(r"(?i)(.*[ _(])[cfk](\)?)", name)
+    return bool(found) and any(
+        re.fullmatch(rf"(?i){re.escape(name[: found.end(1)])}[abdeg-j]\)?", other) for other in names if found
+    )
 
 
 def _spread(row: list[str]) -> list[str]:

@@ -166,7 +166,7 @@ def _padding(sensors: Sequence[_Sensor]) -> dict[_Sensor, tuple[int, int]]:
     for sensor in sensors:
         index = sensor.values.index
         tables.setdefault((sensor.parts[0].path, len(index), index[0], index[-1]), []).append(sensor)
-    ends = {}
+    ends: dict[_Sensor, tuple[int, int]] = {}
     for own in tables.values():
         distinct = {sensor.parts[0]: sensor.values.to_numpy() for sensor in own}
         ends |= dict.fromkeys(own, faults.padding(list(distinct.values())))
@@ -189,7 +189,7 @@ def _screened(
     index, count = readings.index, len(readings)
     times, values = seconds(index), readings.to_numpy()
     kept: np.ndarray | None = None
-    found = []
+    found: list[tuple[pd.Timestamp, pd.Timestamp, str]] = []
 
     def leave_out(stretches: Sequence[faults.Fault]) -> None:
         nonlocal times, values, kept

@@ -56,7 +56,7 @@ def _unit(parts: Sequence[Channel], settings: Meters) -> str:
 def _is_running_total(values: np.ndarray, settings: Meters, place: str) -> bool:
     if settings.cumulative is not None:
         return settings.cumulative
-    rises, falls = np.sum(np.diff(values) > 0), np.sum(np.diff(values) < 0)
+    rises, falls = int(np.sum(np.diff(values) > 0)), int(np.sum(np.diff(values) < 0))
     if rises >= 20 * max(falls, 1):
         return True
     if falls or not rises:

@@ -25,6 +25,7 @@ COLUMN_LIMIT = 5000
 _HEAD_ROWS = 300
 _HEAD_BYTES = 4_000_000
 _SPARE_COLUMNS = 3
+_DTYPES = {"text": "category", "date": object, "time": object, "stamp": object}
 
 
 @dataclass(frozen=True)
@@ -107,22 +108,24 @@ def _text(content: _Chain, path: Path) -> Iterator[Sheet]:
         ) from error
     if not (layout := _layout(rows, path)):
         return
+    if separator == " " and sum(map(bool, rows[layout.first])) != len(layout.columns):
+        raise InputError(
+            f"{path}: spaces do not show which name belongs to which column. Save the table as CSV."
+        )
     decimal = _decimal(rows[layout.first :], separator)
+    kinds, iso = [column.kind for column in layout.columns], _iso_columns(rows[layout.first])
     body = io.BufferedReader(content)
     body.read(len("".join(lines[: ends[layout.first]]).encode()))
     first_line = ends[layout.first] + 1
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            warnings.simplefilter("ignore")  # about mixed cells, which are read one by one later
             cells = pd.read_csv(
                 body,
                 sep=separator,
                 names=range(max(map(len, rows)) + _SPARE_COLUMNS),
-                dtype={
-                    n: object
-                    for n, column in enumerate(layout.columns)
-                    if column.kind not in ("number", "blank")
-                },
+                dtype={n: _DTYPES[kind] for n, kind in enumerate(kinds) if kind in _DTYPES and n not in iso},
+                parse_dates=iso,
                 decimal="," if decimal == "," and separator != "," else ".",
                 # Skipping spaces costs a third more time.
                 skipinitialspace=separator == " "
@@ -140,8 +143,15 @@ def _text(content: _Chain, path: Path) -> Iterator[Sheet]:
     yield Sheet("", layout, cells, decimal)
 
 
+def _iso_columns(row: list[str]) -> list[int]:
+    """The first column of plain ISO stamps. pandas parses it far faster, or leaves text if any differs."""
+    iso = r"20\d\d-(0\d|1[012])-[0-3]\d[ T]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?"
+    return [column for column, cell in enumerate(row) if re.fullmatch(iso, cell)][:1]
+
+
 def _decimal(rows: Rows, separator: str) -> str | None:
-    numbers = [match_number(cell) for cell in {cell for row in rows for cell in row}]
+    marked = {cell for row in rows for cell in row if "," in cell or "." in cell}
+    numbers = [match_number(cell) for cell in marked]
     if shown := decimal_marks(numbers):
         return shown.pop() if len(shown) == 1 else None
     return "," if separator == ";" and any("," in number["digits"] for number in numbers if number) else None
@@ -192,6 +202,8 @@ def _simple(cell: object) -> object:
 
 def as_text(cell: object) -> str:
     """A cell as the user would type it."""
+    if isinstance(cell, str):
+        return cell.strip()
     if cell is None or cell != cell:
         return ""
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip()
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -63,6 +63,7 @@ _PATTERNS = (
 _TO_SHAPE = str.maketrans("123456789\u00a0\u202f−", "000000000  -")
 _FIELDS = ("year", "month", "day", "one", "two", "hour", "minute", "second", "fraction")
 _LONGEST = 80
+_BATCH = 50_000
 _YEARS = (1800, 2200)
 _MONTH_STARTS = np.arange(f"{_YEARS[0]}-01", f"{_YEARS[1]}-02", dtype="datetime64[M]").astype("datetime64[D]")
 
@@ -86,6 +87,8 @@ class Stamps:
     def dates(self, order: str) -> np.ndarray:
         """The dates if the open cells are in the order dmy, mdy or ymd."""
         is_open = self.one >= 0
+        if not is_open.any():
+            return calendar_dates(self.year, self.month, self.day)
         year, month, day = {
             "dmy": (self.year, self.two, self.one),
             "mdy": (self.year, self.one, self.two),
@@ -141,18 +144,27 @@ def stamp_kind(cell: str) -> str | None:
 
 def parse_stamps(cells: list[str]) -> Stamps:
     """Split each cell into its parts."""
-    count = len(cells)
-    joined = "\0".join(cells) + "\0"
-    letters = np.frombuffer(joined.encode("utf-32-le"), "<u4")
-    starts = np.concatenate([[0], np.flatnonzero(letters == 0) + 1])
-    shapes = joined.translate(_TO_SHAPE).split("\0")[:count]
-    codes, distinct = pd.factorize(np.array(shapes, dtype=object))
-    year, month, day, one, two = np.full((5, count), -1)
-    stamps = Stamps(year, month, day, one, two, np.full(count, np.nan), np.zeros(count, int), [""])
-    for shape, rows in zip(distinct, rows_by_code(codes), strict=False):
-        if found := _match(shape):
-            _fill(stamps, rows, sliding_window_view(letters, len(shape))[starts[rows]], found)
+    year, month, day, one, two = np.full((5, len(cells)), -1, np.int32)
+    stamps = Stamps(year, month, day, one, two, np.full(len(cells), np.nan), np.zeros(len(cells), int), [""])
+    for first in range(0, len(cells), _BATCH):
+        batch = cells[first : first + _BATCH]
+        joined = "\0".join(batch) + "\0"
+        if joined.count("\0") > len(batch):
+            joined = "\0".join(cell.replace("\0", "?") for cell in batch) + "\0"
+        letters = np.frombuffer(joined.encode("utf-32-le"), "<u4")
+        starts = np.append(0, np.flatnonzero(letters == 0) + 1)
+        for shape, rows in _by_shape(joined.translate(_TO_SHAPE), len(batch)):
+            if found := _match(shape):
+                _fill(stamps, first + rows, sliding_window_view(letters, len(shape))[starts[rows]], found)
     return stamps
+
+
+def _by_shape(joined: str, count: int) -> list[tuple[str, np.ndarray]]:
+    first = joined[: joined.index("\0") + 1]
+    if len(first) * count == len(joined) and first * count == joined:
+        return [(first[:-1], np.arange(count))]
+    codes, distinct = pd.factorize(np.array(joined.split("\0")[:-1], dtype=object))
+    return list(zip(distinct, rows_by_code(codes), strict=True))
 
 
 def rows_by_code(codes: np.ndarray) -> list[np.ndarray]:
@@ -181,5 +193,5 @@ def _fill(stamps: Stamps, rows: np.ndarray, letters: np.ndarray, found: re.Match
     if parts.get("zone"):
         cut = np.ascontiguousarray(letters[:, slice(*found.span("zone"))])
         names, places = np.unique(cut.view(f"<U{cut.shape[1]}").ravel(), return_inverse=True)
-        stamps.zone[rows] = places + len(stamps.zones)
-        stamps.zones += names.tolist()
+        stamps.zones += [name for name in names.tolist() if name not in stamps.zones]
+        stamps.zone[rows] = np.array([stamps.zones.index(name) for name in names])[places]

@@ -18,6 +18,7 @@ _SUMMARY = re.compile(
     r"(grand |sub ?)?(totals?|totale|sum|summe|suma|somme|gesamt|average|avg|mean|mittelwert|moyenne|min|max"
     r"|minimum|maximum|count)\b"
 )
+_SPACES = {space * count for space in " \t\xa0" for count in range(1, 81)}
 
 
 class Table:
@@ -84,9 +85,15 @@ class Table:
     def distinct(self, column: str) -> tuple[np.ndarray, list[str]]:
         """Each row's place in the list of a column's distinct texts, of which the last is the empty one."""
         cells = self.cells(column)
-        if self.about[self.column(column)].kind == "stamp" and not self.sheet and cells.head(999).is_unique:
+        is_stamp = self.about[self.column(column)].kind == "stamp" and cells.dtype.kind == "O"
+        if (
+            is_stamp
+            and not self.sheet
+            and np.count_nonzero(cells.to_numpy() == cells.iloc[len(cells) // 2]) == 1
+        ):
             # Stamps that all differ gain nothing from being compared.
-            return np.where(cells.isna(), -1, np.arange(len(cells))), [*cells.fillna("").tolist(), ""]
+            missing = cells.isna().to_numpy()
+            return np.where(missing, -1, np.arange(len(cells))), [*np.where(missing, "", cells).tolist(), ""]
         codes, distinct = pd.factorize(cells)
         return codes, [*map(as_text, distinct.tolist()), ""]
 
@@ -141,7 +148,7 @@ def _data_rows(sheet: Sheet) -> pd.DataFrame:
     above = [
         [as_text(cell) for cell in row if cell] for row in (*sheet.layout.header, *sheet.layout.preamble)
     ]
-    marks = {row[key] for row in (*sheet.layout.header, *sheet.layout.preamble)} | {"\t", "\xa0"}
+    marks = {row[key] for row in (*sheet.layout.header, *sheet.layout.preamble)} | _SPACES
     # Looking at one column first keeps this quick.
     suspects = cells[cells[key].isna() | (cells[key].isin(marks) if cells[key].dtype.kind == "O" else False)]
     empty = suspects.isna().all(axis=1)

@@ -51,11 +51,17 @@ def time_sources(table: Table) -> list[Source]:
         and not serial_unit(table, name)
     }
 
+    texts = [name for name, kind in kinds.items() if kind == "text"]
+    halves = [name for name in texts if words(str(table.cells(name)[0])) in ("am", "pm", "a m", "p m")]
+    half = {"half": halves[0]} if halves else {}
+
     def time_of_day(beside: str) -> Source:
         at = table.columns.index(beside)
         if times := [name for name in table.columns if kinds[name] == "time"]:
-            return {"time": min(times, key=lambda name: abs(table.columns.index(name) - at - 0.5))}
-        return {role: parts[role] for role in ("hour", "minute", "second") if {role, "hour"} <= parts.keys()}
+            return {"time": min(times, key=lambda name: abs(table.columns.index(name) - at - 0.5))} | half
+        return half | {
+            role: parts[role] for role in ("hour", "minute", "second") if {role, "hour"} <= parts.keys()
+        }
 
     sources = []
     for name, kind in kinds.items():

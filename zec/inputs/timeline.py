@@ -35,7 +35,7 @@ def read_times(
     codes, names = reader.zones
     if default is None and not any(names):
         return naive, []
-    utc, notes = naive.to_numpy().copy(), []
+    utc, notes = np.empty(len(naive), "datetime64[us]"), []
     for code, name in enumerate(names):
         own = np.flatnonzero(codes == code)
         if not own.size:
@@ -48,7 +48,9 @@ def read_times(
             )
             raise reader.error(own[0], f"{cause}. Name it with `timezone`, or write offsets such as +01:00.")
         try:
-            times, said = to_utc(naive[own], zone, None if series is None else series[own])
+            times, said = to_utc(
+                naive[own] if len(names) > 1 else naive, zone, None if series is None else series[own]
+            )
         except ClockError as error:
             raise reader.error(own[error.position], str(error)) from None
         utc[own] = times.tz_convert(None)
@@ -69,7 +71,14 @@ class _Reader:
         return InputError(f"{self.table.place(self.rows[position])}: {message}")
 
     def naive(self, dayfirst: bool | None) -> pd.DatetimeIndex:
+        cells = self.table.cells(next(iter(self.source.values())))
+        if len(self.source) == 1 and cells.dtype.kind == "M" and not cells.hasnans:
+            whole = cells.to_numpy().astype("datetime64[us]", copy=False)
+            return pd.DatetimeIndex(whole if len(self.rows) == len(whole) else whole[self.rows], copy=False)
         seconds = self._time_of_day()
+        if "half" in self.source:  # AM or PM in a column of its own
+            afternoon = self.table.texts(self.source["half"]).str.lower().str.startswith("p").to_numpy(bool)
+            seconds = seconds % 43200 + 43200 * afternoon[self.rows]
         if "date" in self.source:
             codes, stamps = self._stamps("date")
             seconds = seconds + stamps.seconds[codes]

@@ -37,7 +37,7 @@ def scale(text: str) -> str | None:
 
 def unit_in(name: str) -> str:
     """The unit that a column's name holds, or nothing."""
-    if found := scale(name):
+    if len(name.strip()) > 1 and (found := scale(name)):  # a room may be called F
         return f"°{found}"
     bracketed = re.findall(r"[(\[]\s*([^()\[\]]+?)\s*[)\]]", name)
     return next((part for part in bracketed if UNIT.fullmatch(plain(part))), "%" if "%" in name else "")

@@ -26,12 +26,10 @@ class Move(NamedTuple):
     put: tuple[int | None, ...]
 
 
-def _new(since: Version, kind: str, at: int, count: int = 1) -> Move:
-    return Move(since, kind, at, 0, (None,) * count)
-
-
-def _gone(since: Version, kind: str, at: int, count: int = 1) -> Move:
-    return Move(since, kind, at, count, ())
+def _move(row: str) -> Move:
+    since, kind, at, count = row.split()
+    major, minor = map(int, since.split("."))
+    return Move((major, minor), kind, int(at), max(-int(count), 0), (None,) * int(count))
 
 
 _GAINED_A_SPACE = """
@@ -41,60 +39,66 @@ _GAINED_A_SPACE = """
 """
 _DAYLIGHTING = (None, 0, None, 19, 12, 15, 16, 17, 18, None, 13, 14, None, None, 8, 10, None, 9, 11)
 
-MOVES = (
-    _new((8, 1), "People", 15, 2),
-    _new((8, 3), "AirflowNetwork:SimulationControl", 13),
-    _new((8, 3), "AirflowNetwork:MultiZone:Zone", 9, 3),
-    _new((8, 3), "AirflowNetwork:MultiZone:Surface", 12),
-    _new((8, 4), "ZoneAirMassFlowConservation", 2),
+# In this version, in this class, at this position, so many fields were added or removed.
+_ADDED_AND_REMOVED = """
+    8.1   People                                       15 +2
+    8.3   AirflowNetwork:SimulationControl             13 +1
+    8.3   AirflowNetwork:MultiZone:Zone                 9 +3
+    8.3   AirflowNetwork:MultiZone:Surface             12 +1
+    8.4   ZoneAirMassFlowConservation                   2 +1
+    8.6   OtherEquipment                                1 +1
+    8.6   OtherEquipment                               11 +2
+    8.7   ZoneCapacitanceMultiplier:ResearchSpecial     0 +2
+    8.7   Site:GroundDomain:Slab                       23 +2
+    8.7   AirflowNetwork:SimulationControl              3 -1
+    8.7   AirflowNetwork:MultiZone:Surface             13 +2
+    8.7   AirflowNetwork:MultiZone:ExternalNode         3 +2
+    8.8   WindowMaterial:Glazing                       18 +3
+    8.8   WindowProperty:AirflowControl                 7 +1
+    8.8   SurfaceProperty:ExposedFoundationPerimeter    1 +1
+    8.8   Lights                                       15 +1
+    8.8   AirflowNetwork:SimulationControl             13 +1
+    8.8   Refrigeration:Case                           35 +1
+    8.8   ZoneHVAC:IdealLoadsAirSystem                  4 +1
+    8.9   ElectricEquipment:ITE:AirCooled               2 +1
+    8.9   ElectricEquipment:ITE:AirCooled              28 +4
+    9.0   FenestrationSurface:Detailed                  6 -1
+    9.0   Window                                        3 -1
+    9.0   GlazedDoor                                    3 -1
+    9.0   WindowProperty:ShadingControl                 1 +2
+    9.0   WindowProperty:ShadingControl                14 +3
+    9.2   Foundation:Kiva                               1 +1
+    9.2   WindowMaterial:Glazing:EquivalentLayer       28 +1
+    9.3   WeatherProperty:SkyTemperature                3 +1
+    9.4   Construction:InternalSource                   5 +1
+    9.5   Construction:InternalSource                   1 -5
+    9.5   Construction:AirBoundary                      1 -2
+    9.5   People                                       24 +3
+    9.5   AirflowNetwork:SimulationControl             14 +1
+    9.6   BuildingSurface:Detailed                      4 +1
+    9.6   Lights                                       16 +1
+    22.1  Schedule:File                                 9 +1
+    22.1  WindowProperty:FrameAndDivider               25 +1
+    22.2  Space                                         2 +2
+    22.2  SurfaceProperty:LocalEnvironment              5 +1
+    22.2  People                                       27 +2
+    22.2  AirflowNetwork:SimulationControl             15 +1
+    23.1  ZoneAirHeatBalanceAlgorithm                   1 +2
+    23.2  ZoneEarthtube                                22 +2
+    24.1  ComfortViewFactorAngles                       1 -1
+    24.2  Site:Location                                 5 +1
+    25.1  ZoneInfiltration:DesignFlowRate              12 +1
+    25.1  ZoneVentilation:DesignFlowRate               26 +1
+    25.2  Site:WaterMainsTemperature                    4 +2
+"""
+_REORDERED = (
     *(Move((8, 4), f"Site:GroundDomain{end}", 9, 3, (None, None)) for end in ("", ":Slab", ":Basement")),
-    _new((8, 6), "OtherEquipment", 1),
-    _new((8, 6), "OtherEquipment", 11, 2),
     Move((8, 6), "Daylighting:Controls", 0, 20, _DAYLIGHTING),
-    _new((8, 7), "ZoneCapacitanceMultiplier:ResearchSpecial", 0, 2),
-    _new((8, 7), "Site:GroundDomain:Slab", 23, 2),
-    _gone((8, 7), "AirflowNetwork:SimulationControl", 3),
-    _new((8, 7), "AirflowNetwork:MultiZone:Surface", 13, 2),
-    _new((8, 7), "AirflowNetwork:MultiZone:ExternalNode", 3, 2),
-    _new((8, 8), "WindowMaterial:Glazing", 18, 3),
-    _new((8, 8), "WindowProperty:AirflowControl", 7),
-    _new((8, 8), "SurfaceProperty:ExposedFoundationPerimeter", 1),
-    _new((8, 8), "Lights", 15),
-    _new((8, 8), "AirflowNetwork:SimulationControl", 13),
-    _new((8, 8), "Refrigeration:Case", 35),
-    _new((8, 8), "ZoneHVAC:IdealLoadsAirSystem", 4),
-    _new((8, 9), "ElectricEquipment:ITE:AirCooled", 2),
-    _new((8, 9), "ElectricEquipment:ITE:AirCooled", 28, 4),
-    _gone((9, 0), "FenestrationSurface:Detailed", 6),
-    _gone((9, 0), "Window", 3),
-    _gone((9, 0), "GlazedDoor", 3),
-    _new((9, 0), "WindowProperty:ShadingControl", 1, 2),
-    _new((9, 0), "WindowProperty:ShadingControl", 14, 3),
-    _new((9, 2), "Foundation:Kiva", 1),
-    _new((9, 2), "WindowMaterial:Glazing:EquivalentLayer", 28),
     Move((9, 3), "ShadowCalculation", 0, 6, (5, 0, 1, 2, 3, None, 4)),
-    _new((9, 3), "WeatherProperty:SkyTemperature", 3),
-    _new((9, 4), "Construction:InternalSource", 5),
-    _gone((9, 5), "Construction:InternalSource", 1, 5),
-    _gone((9, 5), "Construction:AirBoundary", 1, 2),
-    _new((9, 5), "People", 24, 3),
-    _new((9, 5), "AirflowNetwork:SimulationControl", 14),
-    _new((9, 6), "BuildingSurface:Detailed", 4),
-    *(_new((9, 6), kind, 3) for kind in _GAINED_A_SPACE.split()),
-    _new((9, 6), "Lights", 16),
-    _new((22, 1), "Schedule:File", 9),
-    _new((22, 1), "WindowProperty:FrameAndDivider", 25),
-    _new((22, 2), "Space", 2, 2),
-    _new((22, 2), "SurfaceProperty:LocalEnvironment", 5),
-    _new((22, 2), "People", 27, 2),
-    _new((22, 2), "AirflowNetwork:SimulationControl", 15),
-    _new((23, 1), "ZoneAirHeatBalanceAlgorithm", 1, 2),
-    _new((23, 2), "ZoneEarthtube", 22, 2),
-    _gone((24, 1), "ComfortViewFactorAngles", 1),
-    _new((24, 2), "Site:Location", 5),
-    _new((25, 1), "ZoneInfiltration:DesignFlowRate", 12),
-    _new((25, 1), "ZoneVentilation:DesignFlowRate", 26),
-    _new((25, 2), "Site:WaterMainsTemperature", 4, 2),
+    *(Move((9, 6), kind, 3, 0, (None,)) for kind in _GAINED_A_SPACE.split()),
+)
+MOVES = sorted(
+    [*map(_move, _ADDED_AND_REMOVED.strip().splitlines()), *_REORDERED], key=lambda move: move.since
 )
 
 # Classes that zec may add to a model, and that version 8.0 did not have.

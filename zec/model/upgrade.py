@@ -164,9 +164,9 @@ def _with_shading_controls(records: list[Record], old: list[Record]) -> list[Rec
     layout = Layout(records)
     windows: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for window in layout.all(*_SHADING_CONTROL_FIELD):
-        control = old[window.index or 0][_SHADING_CONTROL_FIELD[window.kind]]
-        if control and (wall := layout.surfaces.get(window["Building Surface Name"].lower())):
-            windows[control.lower()][wall["Zone Name"].lower()].append(window.name)
+        named = old[window.index or 0][_SHADING_CONTROL_FIELD[window.kind]]
+        if named and (wall := layout.surfaces.get(window["Building Surface Name"].lower())):
+            windows[named.lower()][wall["Zone Name"].lower()].append(window.name)
     daylit = {controls[1].lower(): controls.name for controls in layout.all("Daylighting:Controls")}
     upgraded = [record for record in records if record.kind != "WindowShadingControl"]
     sequence: dict[str, int] = defaultdict(int)

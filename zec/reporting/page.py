@@ -5,13 +5,16 @@ import io
 import math
 import re
 import warnings
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
-from matplotlib.figure import Figure
 
 import zec
 from zec.reporting.style import styled
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
@@ -32,7 +35,7 @@ def render(template: str, **context: object) -> str:
     return environment.get_template(template).render(version=zec.__version__, **context)
 
 
-def inline_svg(figure: Figure, description: str) -> Markup:
+def inline_svg(figure: "Figure", description: str) -> Markup:
     """A figure as an <svg> element. The description is what a screen reader says."""
     buffer = io.StringIO()
     with styled(), warnings.catch_warnings():

@@ -1,12 +1,14 @@
-"""The look of every figure. Figures are made without pyplot, so no window or global state is involved."""
+"""The look of every figure. Figures are made without pyplot, so no window or global state is involved.
+
+Matplotlib loads on first use: the calibration report takes only the colours from here.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.style
-from cycler import cycler
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE = "#0072b2"
@@ -19,6 +21,7 @@ PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
 INK = "#1d2733"
 GREY = "#66717e"
 RULE = "#dfe3e8"
+SHADE = "#e9ecf0"
 
 PAGE_WIDTH_INCHES = 9.0
 
@@ -32,7 +35,6 @@ _SETTINGS: dict[str, Any] = {
     "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
     "font.size": 9.5,
     "text.color": INK,
-    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,
@@ -57,10 +59,14 @@ _SETTINGS: dict[str, Any] = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw in zec's style, whatever the user's matplotlibrc says. Use `with styled():` or `@styled()`."""
-    with matplotlib.style.context(["default", _SETTINGS]):
+    import matplotlib.style
+
+    with matplotlib.style.context(["default", _SETTINGS, {"axes.prop_cycle": f"cycler(color={PALETTE})"}]):
         yield
 
 
-def new_figure(height: float, width: float = PAGE_WIDTH_INCHES) -> Figure:
+def new_figure(height: float, width: float = PAGE_WIDTH_INCHES) -> "Figure":
     """An empty figure, sized in inches. Make it and draw on it inside `styled`."""
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(width, height), layout="constrained")

@@ -1,0 +1,5 @@
+"""Figures for papers and slides. Each function returns a Matplotlib figure."""
+
+from zec.reporting.figures.campaign import measurements
+
+__all__ = ["measurements"]

@@ -90,9 +90,10 @@ def main():
         trials = pd.DataFrame([trial(kind, number) for number in range(options.buildings)])
         print(
             f"{kind}: the interval holds the truth in {trials['held'].sum()} of {len(trials)} buildings "
-            f"({trials['held'].mean():.1%}; {trials['refused'].sum()} refused, which count as misses), that of "
-            f"least squares in {trials['ols_held'].sum() / len(trials):.1%}. It is {trials['width'].median():.1f} "
-            f"times as wide. {(time.process_time() - start) / len(trials):.1f} s of CPU per building.",
+            f"({trials['held'].mean():.1%}; {trials['refused'].sum()} refused, which count as misses), "
+            f"that of least squares in {trials['ols_held'].sum() / len(trials):.1%}. "
+            f"It is {trials['width'].median():.1f} times as wide. "
+            f"{(time.process_time() - start) / len(trials):.1f} s of CPU per building.",
             flush=True,
         )
 

@@ -66,7 +66,7 @@ def command(
 ) -> None:
     """Estimate what a retrofit saved from meter data, with 95% intervals.
 
-    Fits the baseline period, predicts what the reporting period would have used, and subtracts what it did use.
+    Fits the baseline, predicts what the reporting period would have used, and subtracts what it did use.
 
     Example: zec savings before.csv after.csv --energy kwh --temperature temp --output savings
     """

@@ -90,7 +90,7 @@ def _check_options(columns: Columns, settings: Settings, amounts: list[float]) -
         "--form describes the effect of temperature. Name its column with --temperature.": (
             settings.form != "auto" and not columns.temperature
         ),
-        "The paper's priors are for a straight line. Leave out --priors paper, or use --x for --temperature.": (
+        "The paper's priors are for a straight line. Leave out --priors paper or --temperature.": (
             settings.priors == "paper" and columns.temperature
         ),
         "--x: 'intercept' is the name of the base load. Rename that column.": "intercept" in columns.x,

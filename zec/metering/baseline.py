@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from zec.errors import InputError
-from zec.metering.design import choose_design
+from zec.metering.design import choose_design, scattered
 from zec.metering.diagnostics import convergence, hdi
 from zec.metering.memory import Memory
 from zec.metering.rows import Rows
@@ -77,7 +77,7 @@ class Baseline:
         if rows.temperature is not None:
             columns = self.shape.columns(draws.theta, self.design.felt(rows))
             line += (sloped[:, None] @ columns)[:, 0] * rows.lengths
-        return line.T
+        return (line + self._shift * (self._share(rows) - rows.lengths)).T
 
     def noise(self, rows: Rows, draws: Draws) -> np.ndarray:
         """Residuals that these rows might have had, shaped (rows, draws)."""
@@ -87,8 +87,12 @@ class Baseline:
         noise = self.rng.standard_t(draws.nu, size) if robust else self.rng.standard_normal(size)
         if memory.size:
             noise = memory.residuals(noise, draws.memory)[-len(rows) :]
-        recurring = np.outer(rows.lengths * self._recurring, self.rng.random(len(draws.sigma)))
+        recurring = np.outer(2 * self.recurring(rows), self.rng.random(len(draws.sigma)))
         return noise * draws.sigma * self.typical * self.scatter(rows)[:, None] + recurring
+
+    def recurring(self, rows: Rows) -> np.ndarray:
+        """The mean of `noise`: anything from none to all of the baseline's outliers may recur."""
+        return self._recurring / 2 * self._share(rows)
 
     def named(self, draws: Draws) -> dict[str, np.ndarray]:
         """Every parameter's draws in the user's units."""
@@ -132,6 +136,7 @@ class Baseline:
             exposure=rows.lengths / rows.lengths.mean() / scatter,
             memory=self.memory,
             robust=self.settings.likelihood == "student",
+            scattered=scattered(rows) if self.settings.likelihood == "student" else slice(None),
             allowed=self._inside_paper_priors if paper else None,
             cauchy_scale=1 / self.typical if paper else None,
         )
@@ -152,14 +157,14 @@ class Baseline:
     def _converge(self, sampler: Sampler) -> tuple[Draws, dict[str, np.ndarray]]:
         """Lengthen the chains until they agree, unless the user set their length."""
         cheap = not self.shape.size and not self.memory.size
-        draws = sampler.run(self.settings.draws or (5000 if cheap else 1000))
+        draws = sampler.run(self.settings.draws or (5000 if cheap else 800))
         while True:
             named = self.named(draws)
             r_hat, ess = np.array([convergence(values.T) for values in named.values()]).T
             settled = r_hat.max() < MOST_R_HAT and ess.min() > _WANTED_ESS
             if settled or self.settings.draws or len(draws.sigma) > 10_000:
                 break
-            draws = Draws(*map(np.concatenate, zip(draws, sampler.run(len(draws.sigma) // 2), strict=True)))
+            draws = Draws(*map(np.concatenate, zip(draws, sampler.run(len(draws.sigma) // 4), strict=True)))
         if not (r_hat.max() < MOST_R_HAT and ess.min() > LEAST_ESS):
             worst = int(r_hat.argmax() if r_hat.max() >= MOST_R_HAT else ess.argmin())
             raise InputError(
@@ -174,7 +179,7 @@ class Baseline:
         """Make a long baseline add up. Returns each row's fitted use, and whether it is an outlier.
 
         A robust fit follows the typical row, but a total needs the mean, which skewed residuals move away
-        from it. So the intercept takes up what the residuals sum to. The part beyond the outlier limit is
+        from it. So the line takes up what the residuals sum to. The part beyond the outlier limit is
         left to `noise`, since holidays recur and accidents don't, and nothing here tells them apart.
         """
         rows, draws = self.rows, self.pick(1000)
@@ -182,17 +187,20 @@ class Baseline:
         residuals = rows.energy - fitted
         scaled = residuals / scatter
         centre = np.median(scaled)
-        spread = max(1.4826 * np.median(np.abs(scaled - centre)), np.median(draws.sigma) * self.typical)
+        spread = max(
+            1.4826 * np.median(np.abs(scaled - centre)[scattered(rows)]),
+            np.median(draws.sigma) * self.typical,
+        )
         ordinary = scaled.clip(centre - _OUTLYING * spread, centre + _OUTLYING * spread)
         outlying = ordinary != scaled
         if len(rows) >= _LONG_ROWS and self.settings.priors != "paper":
             # An outlier of nothing, or of over twice the fit, is taken for a fault of the meter.
             sound = ~outlying | ((rows.energy > 0) & (rows.energy < 2 * fitted))
-            self._shift = (ordinary * scatter)[sound].sum() / rows.lengths[sound].sum()
-            self._recurring = ((scaled - ordinary) * scatter)[sound].sum() / rows.lengths[sound].sum()
-        return fitted + self._shift * rows.lengths, outlying
+            total = self._share(rows)[sound].sum()
+            self._shift = (ordinary * scatter)[sound].sum() / total
+            self._recurring = ((scaled - ordinary) * scatter)[sound].sum() / total
+        return fitted + self._shift * self._share(rows), outlying
 
-    @property
-    def recurring_per_day(self) -> float:
-        """The mean of `noise`."""
-        return self._recurring / 2
+    def _share(self, rows: Rows) -> np.ndarray:
+        """How `_balance` is spread over rows: by their days, and more where the scatter is larger."""
+        return self.design.scatter(rows) * np.sqrt(rows.lengths)

@@ -22,10 +22,7 @@ def place_in_time(
         return _between_dates(rows, starts)
     if rows.days is not None:
         days = np.round(rows.days).astype(int)
-        opens = marks == "start" or (
-            not marks
-            and np.abs(steps - days[:-1]).clip(0, 5).sum() < np.abs(steps - days[1:]).clip(0, 5).sum()
-        )
+        opens = marks == "start" or (not marks and np.sum(steps == days[:-1]) > np.sum(steps == days[1:]))
         first = dates if opens else dates - days + 1
         _refuse_overlap(rows, _shared_days(first, days), slack=_SLACK_DAYS)
         return replace(rows, first=first)
@@ -71,10 +68,10 @@ def _from_steps(rows: Rows, usual: int, opens: bool, earlier: Rows | None, notes
         beside = [near for near in (row - 1, row + 1) if 0 <= near < len(rows)]
         if not rows.energy[row] > np.mean(rows.energy[beside] / days[beside]) * np.sqrt(days[row] * usual):
             days[row] = usual
-            guessed.append(row)
+            guessed.append(int(row))
     if guessed and set(steps) != {usual}:
         notes.append(
-            f"{rows.source}: the dates do not give the length of {', '.join(map(rows.name, sorted(guessed)))}, "
+            f"{rows.source}: the dates do not give the length of {rows.take(np.sort(guessed)).listed()}, "
             f"which is taken as {usual} days. Add a column of days to be exact."
         )
     return replace(rows, first=rows.dates if opens else rows.dates - days + 1, days=days.astype(float))

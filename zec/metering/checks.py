@@ -18,7 +18,8 @@ def require_fit_for_baseline(rows: Rows, energy: str, temperature: str | None, s
     if len(rows) < parameters + SPARE_ROWS:
         raise InputError(
             f"{rows.source}: too few rows. The baseline has {len(rows)} ({rows.listed()}), and a model with "
-            f"{parameters} parameters needs at least {parameters + SPARE_ROWS}. Give more rows or fewer columns."
+            f"{parameters} parameters needs at least {parameters + SPARE_ROWS}. "
+            "Give more rows or fewer columns."
         )
     drivers = _drivers(rows, temperature)
     extent = f"{rows.name(0)} to {rows.name(-1)}"
@@ -66,7 +67,8 @@ def outlier_warnings(model: Baseline) -> list[str]:
     details = [f" with {_short(rows.energy[row])} for a fitted {_short(model.fitted[row])}" for row in worst]
     effect = "They have little weight" if model.settings.likelihood == "student" else "They pull the fit"
     return [
-        f"{rows.source}: outliers in the baseline: {rows.take(worst).listed(details)}. {effect}; look for their cause."
+        f"{rows.source}: outliers in the baseline: {rows.take(worst).listed(details)}. "
+        f"{effect}; look for their cause."
     ]
 
 

@@ -9,7 +9,7 @@ from zec.errors import InputError
 from zec.inputs.names import words
 from zec.inputs.stamps import calendar_dates, month_number, parse_stamps
 from zec.inputs.table import Table
-from zec.inputs.time_columns import Source, source_of, time_sources
+from zec.inputs.time_columns import Source, serial_unit, source_of, time_sources
 from zec.inputs.timeline import read_times
 
 _START = re.compile(r"start|begin|debut|inicio|\b(from|von|desde|du)\b|^from")
@@ -17,7 +17,8 @@ _END = re.compile(r"end(e|ing|date)?\b|\b(to|until|through|thru|bis|fin|hasta|au
 _PAYMENT = re.compile(r"due|paid|payment")
 _DAY_COUNT = re.compile(
     r"(n|no|nr|num|number|anzahl|of|total|bill|billing|billed|service|period|cycle|read)*"
-    r"(days|daycount|tage|jours|dias|giorni|duration|length)(in|of|the|bill|billing|billed|service|period|month|days)*"
+    r"(days|daycount|tage|jours|dias|giorni|duration|length)"
+    r"(in|of|the|bill|billing|billed|service|period|month|days)*"
 )
 
 
@@ -40,8 +41,11 @@ def find_day_count(table: Table) -> str | None:
 
 
 def find_dates(table: Table, column: str | None, dayfirst: bool | None, usual: bool | None) -> Dates | None:
-    """The dates of `column` or of the columns found. `usual` is the order of day and month in a sister file."""
+    """The dates of `column` or of the columns found. `usual` is the baseline's `dayfirst`."""
     sources = [source_of(table, column)] if column else time_sources(table)
+    # A spreadsheet's day numbers, under a header that says no more than Start or End.
+    ends_of_bills = [name for name in table.columns if words(name) in ("start", "end", "from", "to")]
+    sources = sources or [{"serial": name} for name in ends_of_bills if serial_unit(table, name)]
     if not sources:
         return None
     header = [words(next(iter(source.values()))) for source in sources]
@@ -116,8 +120,8 @@ def _choose_order(
         return monthly[0]
     row = int(np.flatnonzero((one != other) & ~np.isnat(one))[0]) % len(table)
     raise InputError(
-        f"{table.place(row)}: '{written[row]}' may have the day or the month first, and no other row settles it. "
-        "Add --dayfirst or --monthfirst, or write dates as 2024-01-31."
+        f"{table.place(row)}: '{written[row]}' may have the day or the month first, and no other row "
+        "settles it. Add --dayfirst or --monthfirst, or write dates as 2024-01-31."
     )
 
 

@@ -31,8 +31,8 @@ class Design:
     theta: np.ndarray = field(default_factory=lambda: Shape.low)
     rough: np.ndarray | None = None
     """The rough fit's coefficients of `columns`."""
-    growth: float = 0.0
-    """Scatter is in proportion to 1 + growth × use per day."""
+    growth: tuple[tuple[float, float], tuple[float, float]] | None = None
+    """Two levels of use per day, and the scatter at each. It is straight between them and flat outside."""
     lag: tuple[float, int] | None = None
     """The share that recent days have in the felt temperature, and their half-life in days."""
 
@@ -59,12 +59,13 @@ class Design:
         sloped = self.shape.columns(self.theta if theta is None else theta, self.felt(rows)) * rows.lengths
         return np.concatenate([np.broadcast_to(fixed, sloped.shape[:-2] + fixed.shape), sloped], axis=-2)
 
+    def level(self, rows: Rows) -> np.ndarray:
+        """The rough fit's use per day."""
+        return self.rough @ self.columns(rows) / rows.lengths
+
     def scatter(self, rows: Rows) -> np.ndarray:
         """Each row's scatter, up to a common factor."""
-        if self.rough is None or not self.growth:
-            return np.sqrt(rows.lengths)
-        level = (self.rough @ self.columns(rows) / rows.lengths).clip(0)
-        return np.sqrt(rows.lengths) * (1 + self.growth * level)
+        return np.sqrt(rows.lengths) * (np.interp(self.level(rows), *self.growth) if self.growth else 1)
 
 
 class _Fit(NamedTuple):
@@ -89,6 +90,17 @@ def independent(columns: np.ndarray) -> bool:
     return bool(sizes.all()) and np.linalg.matrix_rank(columns / sizes, tol=1e-7) == len(columns)
 
 
+def scattered(rows: Rows) -> np.ndarray | slice:
+    """The rows that show the scatter: all but a large group of one value, such as a summer's zeros.
+
+    A Student-t fit would take that group's lack of scatter for the rule, and the rest for outliers.
+    """
+    values, counts = np.unique(rows.energy, return_counts=True)
+    others = rows.energy != values[counts.argmax()]
+    idle = counts.max() >= max(4, len(rows) / 5) and others.sum() > len(rows.x) + 2 + SPARE_ROWS
+    return others if idle else slice(None)
+
+
 def _robust_fit(columns: np.ndarray, rows: Rows, scatter: np.ndarray) -> _Fit:
     """Fit any number of sets of columns at once, with Student-t errors that follow the row before."""
     use, columns = rows.energy / scatter, columns / scatter
@@ -98,18 +110,20 @@ def _robust_fit(columns: np.ndarray, rows: Rows, scatter: np.ndarray) -> _Fit:
     if len(rows) >= _MANY_ROWS:
         previous[..., 1:] = table[..., :-1] * (np.diff(rows.steps) == 1)
     weights, rho, nu = np.ones_like(table[..., :1, :]), np.zeros(1), 4
+    shown = scattered(rows)
     for _ in range(8 if len(rows) > 100 else 25):
         whitened = table - rho * previous
         gram = (whitened[..., :-1, :] * weights) @ whitened.swapaxes(-1, -2)
         solved = np.linalg.solve(gram[..., :-1] + 1e-12 * np.eye(gram.shape[-2]), gram[..., -1:])
         contrast = np.concatenate([-solved, np.ones_like(solved[..., :1, :])], axis=-2).swapaxes(-1, -2)
         residuals, before = contrast @ table, contrast @ previous
-        rho = (_mean(weights * residuals * before) / (_mean(weights * before**2) + 1e-300)).clip(0, 0.95)
+        carried, size = (_mean((weights * before * other)[..., shown]) for other in (residuals, before))
+        rho = (carried / (size + 1e-300)).clip(0, 0.95)
         squares = (residuals - rho * before) ** 2 + RESOLUTION**2 * _mean(use**2)
-        variance = _mean(weights * squares) / _mean(weights)
-        weights = (nu + 1) / (nu + squares / variance)
-    log_likelihood = ((nu + 1) * np.log(weights) - np.log(variance)).sum(axis=(-2, -1)) / 2
-    return _Fit(log_likelihood - np.log(scatter).sum(), (solved / sizes)[..., 0])
+        variance = _mean((weights * squares)[..., shown]) / _mean(weights[..., shown])
+        weights = nu / (nu + squares / variance)
+    spread = np.log(variance * scatter[shown] ** 2).sum(axis=(-2, -1))
+    return _Fit(((nu + 1) * np.log(weights).sum(axis=(-2, -1)) - spread) / 2, (solved / sizes)[..., 0])
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
@@ -135,18 +149,29 @@ def _with_form(design: Design, rows: Rows, form: str) -> Design:
         return best
     most = -np.inf if form in _FORMS else fit.log_likelihood
     for sides in [_FORMS[form]] if form in _FORMS else _FORMS.values():
-        shape = ChangePoints(sides, design.felt(rows))
-        if len(rows) < len(design.fixed(rows)) + 2 * shape.size + SPARE_ROWS or not len(grid := shape.grid()):
-            continue
-        fit = _robust_fit(replace(design, shape=shape).columns(rows, grid), rows, scatter)
-        # Heating whose slope is negative is cooling by another name.
-        rising = (fit.coefficients[:, -shape.size :] > 0).any(axis=1) | (form in _FORMS)
-        likelihood = np.where(rising, fit.log_likelihood, -np.inf)
-        evidence = np.logaddexp.reduce(likelihood) - np.log(len(grid)) - shape.size * np.log(len(rows)) / 2
-        if evidence > most:
-            most, top = evidence, likelihood.argmax()
-            best = replace(design, shape=shape, theta=grid[top], rough=fit.coefficients[top])
+        trial = replace(design, shape=ChangePoints(sides, design.felt(rows)))
+        if len(rows) >= len(design.fixed(rows)) + 2 * len(sides) + SPARE_ROWS:
+            trial, evidence = _with_balance_points(trial, rows, scatter, must_rise=form not in _FORMS)
+            if evidence > most:
+                best, most = trial, evidence
     return best
+
+
+def _with_balance_points(
+    design: Design, rows: Rows, scatter: np.ndarray, must_rise: bool
+) -> tuple[Design, float]:
+    """The best balance points of the design's form, and the evidence for that form."""
+    shape, theta = design.shape, None
+    assert isinstance(shape, ChangePoints)
+    for _ in ("coarse", "fine"):
+        grid, weights = shape.grid(theta)
+        fit = _robust_fit(design.columns(rows, grid), rows, scatter)
+        # Heating whose slope is negative is cooling by another name.
+        rising = (fit.coefficients[:, -shape.size :] > 0).any(axis=1) | (not must_rise)
+        likelihood = np.where(rising, fit.log_likelihood, -np.inf)
+        theta = grid[best := likelihood.argmax()]
+    evidence = np.logaddexp.reduce(likelihood + weights) - shape.size * np.log(len(rows)) / 2
+    return replace(design, theta=grid[best], rough=fit.coefficients[best]), evidence
 
 
 def _best(design: Design, trials: list[Design], rows: Rows, gain: float = _DECISIVE) -> Design:
@@ -195,6 +220,14 @@ def _with_growth(design: Design, rows: Rows) -> Design:
     """Let scatter grow with use where it clearly does, as a gas meter's is small in summer."""
     if len(rows) < _MANY_ROWS:
         return design
-    typical = np.abs(rows.energy / rows.lengths).mean()
-    trials = [replace(design, growth=growth / typical) for growth in (0.5, 1, 2, 4, 8, 20)]
-    return _best(design, trials, rows)
+    level = design.level(rows)
+    low, span = level.min(), np.ptp(level)
+    if span <= RESOLUTION * np.abs(level).max():
+        return design
+    # Scatter grows in a straight line, to well beyond the baseline's range, or jumps once the plant runs.
+    growths = [
+        growth
+        for ratio in (1.5, 2.5, 5, 12, 30, 100)
+        for growth in (((low, low + 3 * span), (1, 3 * ratio - 2)), ((low, low + span / 20), (1, ratio)))
+    ]
+    return _best(design, [replace(design, growth=growth) for growth in growths], rows)

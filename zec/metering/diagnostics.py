@@ -12,7 +12,7 @@ def hdi(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     inside = int(MASS * ordered.shape[-1])
     widths = ordered[..., inside:] - ordered[..., :-inside]
     # Many intervals are nearly as short as the shortest. Smoothing keeps chance from choosing among them.
-    reach = widths.shape[-1] // 8
+    reach = widths.shape[-1] // 12
     padded = np.pad(widths, [(0, 0)] * (widths.ndim - 1) + [(reach + 1, reach)], mode="edge").cumsum(axis=-1)
     start = (padded[..., 2 * reach + 1 :] - padded[..., : -2 * reach - 1]).argmin(axis=-1)[..., None]
     ends = np.take_along_axis(ordered, np.concatenate([start, start + inside], axis=-1), axis=-1)
@@ -23,7 +23,7 @@ def convergence(chains: np.ndarray) -> tuple[float, float]:
     """R-hat and the bulk effective sample size of draws shaped (chains, draws)."""
     half = chains.shape[1] // 2
     halves = np.concatenate([chains[:, :half], chains[:, -half:]])
-    if not halves.var(axis=1).any():
+    if not np.ptp(halves, axis=1).any():
         return np.inf, 0.0
     bulk, folded = _normal_scores(halves), _normal_scores(np.abs(halves - np.median(halves)))
     return float(np.fmax(_r_hat(bulk), _r_hat(folded))), _effective_size(bulk)

@@ -31,7 +31,7 @@ def estimate(
     expected = model.line(reporting, draws) - reporting.energy[:, None]
     saved = expected + model.noise(reporting, draws)
     # The noise's mean is known exactly, which the mean of its heavy-tailed draws would only blur.
-    mean = expected.mean(axis=1) + model.recurring_per_day * reporting.lengths
+    mean = expected.mean(axis=1) + model.recurring(reporting)
     accumulated = saved.cumsum(axis=0)
     outside, extrapolated = checks.outside_baseline(model, reporting, temperature)
 

@@ -106,11 +106,8 @@ def _distribution(axes: Axes, draws: np.ndarray, summary: pd.Series, colour: str
     """A histogram that is darker inside the interval."""
     low, high = summary["low"], summary["high"]
     edges = np.linspace(low - (high - low) / 3, high + (high - low) / 3, 41)
-    if len(values := np.unique(draws)) <= 40:  # drawn on a grid, as the degrees of freedom are
-        edges = np.append(values, values[-1] * 1.1) * 0.95
-        edges = edges[: np.searchsorted(edges, 1.5 * high) + 1]
     density = np.histogram(draws, edges, density=True)[0]
-    inside = (edges[1:] > low + np.diff(edges) / 4) & (edges[:-1] < high - np.diff(edges) / 4)
+    inside = np.abs(edges[1:] + edges[:-1] - low - high) < high - low
     axes.stairs(density, edges, fill=True, color=colour, alpha=0.25)
     axes.stairs(density * inside, edges, fill=True, color=colour, alpha=0.5)
     axes.xaxis.set_major_formatter(FuncFormatter(_tick))

@@ -31,7 +31,7 @@ class Memory:
         return -0.5 * (((theta - self._centre) / self._spread) ** 2).sum(axis=-1)
 
     def log_likelihood(self, tries: np.ndarray, residuals: np.ndarray, precision: np.ndarray) -> np.ndarray:
-        """Of tries shaped (chains, tries, size), given each chain's residuals and its surprises' precision."""
+        """Of tries shaped (chains, tries, size), given each chain's residuals and their precision."""
         terms = np.stack(self._terms(residuals), axis=1)
         # Rows that follow the same gap share their factors, so a try costs the same for any number of rows.
         sums = (terms[:, :, None] * (terms * precision[:, None])[:, None]) @ self._has_gap

@@ -49,21 +49,20 @@ def matched(baseline: Rows, reporting: Rows, notes: list[str]) -> tuple[Rows, Ro
             notes.append(
                 f"{reporting.source}: the baseline holds the same dates: {reporting.take(shared).listed()}."
             )
-    if baseline.days is not None and np.ptp(baseline.days):
-        # Days given as an x column have a slope of their own, so the base load must not count them again.
-        if any(np.array_equal(column, baseline.days) for column in baseline.x.values()):
-            return replace(baseline, days=None, first=None), replace(reporting, days=None, first=None)
+    # Days given as an x column have a slope of their own, so the base load must not count them again.
+    if any(np.array_equal(column, baseline.lengths) for column in baseline.x.values()):
+        return replace(baseline, days=None, first=None), replace(reporting, days=None, first=None)
     if (baseline.days is None) != (reporting.days is None) or (baseline.daily and reporting.first is None):
         lacking, other = (baseline, reporting) if baseline.days is None else (reporting, baseline)
         raise InputError(
-            f"{lacking.source}: the rows have no dates or numbers of days, though those of {other.source} do. "
-            "Add a column of dates or of days."
+            f"{lacking.source}: the rows have no dates or numbers of days, though those of "
+            f"{other.source} do. Add a column of dates or of days."
         )
     usual = [np.median(rows.lengths) for rows in (baseline, reporting)]
     if (usual[0] == 1) != (usual[1] == 1) or (baseline.daily and not reporting.daily):
         raise InputError(
-            f"{reporting.source}: its rows are about {usual[1]:.0f} days long and the baseline's {usual[0]:.0f}. "
-            "Give daily readings for both periods, or bills for both."
+            f"{reporting.source}: its rows are about {usual[1]:.0f} days long and the baseline's "
+            f"{usual[0]:.0f}. Give daily readings for both periods, or bills for both."
         )
     return baseline, reporting
 

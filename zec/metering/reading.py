@@ -4,6 +4,7 @@ import re
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,10 @@ from zec.metering.billing import place_in_time
 from zec.metering.dates import Dates, find_dates, find_day_count
 from zec.metering.rows import Rows
 
-Meter = str | Path | pd.DataFrame
+Meter: TypeAlias = str | Path | pd.DataFrame
 MOST_ROWS = 5000
-_LARGEST_NUMBER = 1e30
+_NUMBERS = (-1e30, 1e30)
+_TEMPERATURES = (-90, 340)  # in °C, °F or K; beyond them lie marks for "missing", such as -999
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class MeterReader:
     def __init__(self, columns: Columns, dayfirst: bool | None = None) -> None:
         self.columns, self.dayfirst = columns, dayfirst
         self.notes: list[str] = []
+        self._units: dict[str, str] = {}
         self._earlier: Rows | None = None
         self._earlier_order: bool | None = None
 
@@ -74,7 +77,7 @@ class MeterReader:
     def _numbers(self, table: Table) -> Rows:
         columns, taken = self.columns, set[str]()
 
-        def numbers(name: str) -> np.ndarray:
+        def numbers(name: str, limits: tuple[float, float] = _NUMBERS) -> np.ndarray:
             if not table.find(name):
                 _refuse_twins(table, name)
             column = table.column(name)
@@ -83,8 +86,14 @@ class MeterReader:
                     f"{table.place()}: column '{column}' is duplicated in the options. Name it once."
                 )
             taken.add(column)
+            unit = table.about[column].unit
+            if unit and (before := self._units.setdefault(name, unit)).casefold() != unit.casefold():
+                raise InputError(
+                    f"{table.place(column=column)}: this is in {unit}, and the baseline in {before}. "
+                    "Give both in one unit."
+                )
             values = table.numbers(column).to_numpy()
-            if (huge := np.flatnonzero(np.abs(values) > _LARGEST_NUMBER)).size:
+            if (huge := np.flatnonzero((values < limits[0]) | (values > limits[1]))).size:
                 raise InputError(
                     f"{table.place(huge[0], column)}: {values[huge[0]]:g} is no reading. Empty the cell."
                 )
@@ -96,7 +105,7 @@ class MeterReader:
             places=np.array([f"{word} {table.line(row)}" for row in range(len(table))]),
             energy=numbers(columns.energy),
             x={name: numbers(name) for name in columns.x},
-            temperature=numbers(columns.temperature) if columns.temperature else None,
+            temperature=numbers(columns.temperature, _TEMPERATURES) if columns.temperature else None,
         )
         if not (count := columns.days or find_day_count(table)):
             return rows
@@ -145,8 +154,8 @@ class MeterReader:
         usual, whole = np.median(counts), _complete(rows)
         if (doubled := np.flatnonzero(counts > usual * 25 / 24)).size:
             raise InputError(
-                f"{rows.source}, {rows.name(first[doubled[0]])}: this day has {counts[doubled[0]]} readings and "
-                f"most have {usual:.0f}, so some overlap. Delete the repeated rows."
+                f"{rows.source}, {rows.name(first[doubled[0]])}: this day has {counts[doubled[0]]} readings "
+                f"and most have {usual:.0f}, so some overlap. Delete the repeated rows."
             )
         held = np.bincount(day, whole)
 
@@ -177,7 +186,7 @@ def _refuse_twins(table: Table, name: str) -> None:
 
 def _complete(rows: Rows) -> np.ndarray:
     columns = [rows.energy, *rows.x.values(), *([] if rows.temperature is None else [rows.temperature])]
-    return ~np.isnan(columns).any(axis=0)
+    return ~np.isnan(np.sum(columns, axis=0))
 
 
 def _from_frame(frame: pd.DataFrame, role: str) -> Table:

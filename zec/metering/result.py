@@ -12,7 +12,7 @@ class Savings:
     """Savings in the energy column's unit. `low` and `high` bound a 95% highest-density interval."""
 
     savings: pd.Series
-    """`mean`, `low`, `high` of the total over the reporting rows, with the scatter that they would have had."""
+    """`mean`, `low`, `high` of the total over the reporting rows, with the scatter that they would have."""
     expected_savings: pd.Series
     """The same for the regression line alone."""
     parameters: pd.DataFrame

@@ -52,7 +52,7 @@ class Rows:
 
     @property
     def steps(self) -> np.ndarray:
-        """Each row's place in time, counted in rows of the usual length, so that a missing row leaves a gap."""
+        """Each row's place in time, in rows of the usual length, so that a missing row leaves a gap."""
         if self.first is None:
             return np.arange(len(self))
         missing = (np.diff(self.first).astype(int) - self.lengths[:-1]) / np.median(self.lengths)

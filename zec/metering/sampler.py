@@ -43,6 +43,8 @@ class Problem:
     """What each row's temperature columns are multiplied by."""
     memory: Memory
     robust: bool
+    scattered: np.ndarray | slice
+    """The rows from which the scatter is learnt."""
     allowed: Callable[[np.ndarray], np.ndarray] | None = None
     """Tells which coefficients, shaped (chains, columns), lie inside their prior's bounds."""
     cauchy_scale: float | None = None
@@ -86,7 +88,9 @@ class Sampler:
             surprises = self._draw_memory(self._draw_line())
             self._draw_scatter(surprises**2 + RESOLUTION**2)
             kept.append((self.coefficients, self.shape.theta, self.memory.theta, self.variance**0.5, self.nu))
-        return Draws(*map(np.array, zip(*kept, strict=True)))
+        draws = Draws(*map(np.array, zip(*kept, strict=True)))
+        within_cell = (_NU[1] / _NU[0]) ** self.rng.uniform(-0.5, 0.5, draws.nu.shape)
+        return draws._replace(nu=draws.nu * within_cell)
 
     def _draw_line(self) -> np.ndarray:
         """Draw the shape's parameters, then the coefficients. Returns the residuals."""
@@ -147,13 +151,14 @@ class Sampler:
         self.memory.choose(tries, log_density + memory.log_likelihood(tries, residuals, precision))
         return memory.surprises(residuals, memory.factors(self.memory.theta))
 
-    def _draw_scatter(self, squares: np.ndarray) -> None:
+    def _draw_scatter(self, every_square: np.ndarray) -> None:
         """Draw sigma, then the degrees of freedom and the rows' weights."""
+        squares, weights = every_square[:, self.problem.scattered], self.weights[:, self.problem.scattered]
         rng, count = self.rng, squares.shape[1]
-        variance = (self.weights * squares).sum(axis=1) / rng.chisquare(count, CHAINS)
+        variance = (weights * squares).sum(axis=1) / rng.chisquare(count, CHAINS)
         if np.isfinite(self.nu[0]):
             # Scaling the variance and all weights together leaves the fit alone, and frees sigma to move.
-            variance *= rng.standard_gamma(count * self.nu / 2) * 2 / (self.nu * self.weights.sum(axis=1))
+            variance *= rng.standard_gamma(count * self.nu / 2) * 2 / (self.nu * weights.sum(axis=1))
         if scale := self.problem.cauchy_scale:
             # Both moves assume the prior 1/sigma. A Metropolis test corrects for the half-Cauchy.
             odds = np.sqrt(variance / self.variance) * (scale**2 + self.variance) / (scale**2 + variance)
@@ -165,7 +170,8 @@ class Sampler:
             logs = np.log(1 + squares.astype("f4")[:, None] / _NU.astype("f4")[:, None]).sum(axis=-1)
             self.nu = _NU[_pick(_NU_LOG_PRIOR + count * _NU_LOG_CONSTANT - (_NU + 1) / 2 * logs, rng)]
             nu = self.nu[:, None]
-            self.weights = rng.standard_gamma((nu + 1) / 2, squares.shape) * 2 / (nu + squares)
+            rates = (nu + every_square / variance[:, None]) / 2
+            self.weights = rng.standard_gamma((nu + 1) / 2, rates.shape) / rates
 
 
 class _Walker:
@@ -182,7 +188,7 @@ class _Walker:
 
     def propose(self) -> tuple[np.ndarray, np.ndarray]:
         """The tries, shaped (chains, tries, parameters), and their log prior."""
-        # All tries, the present value too, scatter alike around one centre, so the choice needs no correction.
+        # The present value and the tries scatter alike around one centre, so the choice needs no correction.
         offsets = self.rng.standard_normal((CHAINS, self.tries, len(self.step)))
         offsets *= self.step * self.rng.lognormal(0, 0.5, (CHAINS, 1, 1))
         tries = self.theta[:, None] + (offsets - offsets[:, :1])

@@ -42,7 +42,7 @@ class ChangePoints(Shape):
         heating = np.array([side == "heating" for side in sides])
         levels = np.unique(temperature)
         # A slope needs some rows beyond its balance point.
-        margin = min(max(2, len(levels) // 25), len(levels) - 2)
+        margin = max(2, len(levels) // 25)
         self.low = np.where(heating, levels[margin], levels[0])
         self.high = np.where(heating, levels[-1], levels[-1 - margin])
         self._extreme = np.where(heating, levels[0], levels[-1])
@@ -64,12 +64,27 @@ class ChangePoints(Shape):
             for name, values in (("slope", slopes), ("balance_point", theta))
         }
 
-    def grid(self) -> np.ndarray:
-        """Balance points spread evenly over their prior, shaped (points, sides)."""
-        count = 48 if self.size == 1 else 16
-        axes = np.linspace(self.low, self.high, count).T
-        points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, self.size)
-        return points[np.isfinite(self.log_prior(points))]
+    def grid(self, around: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Balance points over their prior, shaped (points, sides), and the log of each one's weight.
+
+        The grid is finer `around` a given point of the coarse one.
+        """
+        count, finer = (30, 7) if self.size == 1 else (14, 5)
+        step = (self.high - self.low) / (count - 1)
+        points = _lattice(self.low, self.high, count, self.size)
+        weights = np.full(len(points), -np.logaddexp.reduce(self.log_prior(points)))
+        if around is not None:
+            reach = step * (1.5 - 0.5 / finer)
+            fine = _lattice(around - reach, around + reach, 3 * finer, self.size)
+            far = (np.abs(points - around) > reach).any(axis=1)
+            points = np.concatenate([points[far], fine])
+            weights = np.append(weights[far], np.full(len(fine), weights[0] - self.size * np.log(finer)))
+        inside = ((points >= self.low) & (points <= self.high)).all(axis=1) & (self.log_prior(points) == 0)
+        return points[inside], weights[inside]
+
+
+def _lattice(low: np.ndarray, high: np.ndarray, count: int, size: int) -> np.ndarray:
+    return np.stack(np.meshgrid(*np.linspace(low, high, count).T), axis=-1).reshape(-1, size)
 
 
 class GaussianProcess(Shape):

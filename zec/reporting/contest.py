@@ -1,10 +1,12 @@
 """What compares the models: energy against an index, accumulated demand and the searches' progress."""
 
+import math
 from itertools import cycle, product
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from zec.reporting.charts import Chart, Panel, Series
 from zec.reporting.checking import local_times, time_label
@@ -26,20 +28,22 @@ def index_title(name: str) -> str:
     return f"{index.title}; {best} is best"
 
 
-def decimals(values: pd.Series, name: str = "") -> int:
+def decimals(values: ArrayLike, name: str = "") -> int:
     """Enough to tell the models apart, also where an index crowds towards its optimum."""
     optimum = INDICES[name].optimum if name in INDICES else None
-    distances = (values.astype(float) - (optimum or 0)).abs()
-    distances = distances[distances.between(0, np.inf, inclusive="neither")]
-    if distances.empty:
+    distances = abs(np.asarray(values, float) - (optimum or 0))
+    distances = np.sort(distances[(distances > 0) & np.isfinite(distances)])
+    if not distances.size:
         return 2
-    return int(np.clip(2 - np.floor(np.log10(distances.quantile(0.1))), 0, 3 if name == "p_factor" else 7))
+    near = distances[len(distances) // 10]
+    return min(max(2 - math.floor(math.log10(near)), 0), 3 if name == "p_factor" else 7)
 
 
 def energy_against(run: Run, index: str) -> Chart:
     """A dot for each model that has both figures."""
     ranking = run.ranking
-    names, (energy, values) = ranking["model"].to_numpy(), ranking[["energy_kwh", index]].to_numpy(float).T
+    names = ranking["model"].to_numpy()
+    energy, values = (ranking[column].to_numpy(float) for column in ("energy_kwh", index))
     known = np.isfinite(energy) & np.isfinite(values)
     periods = {model["model"]: model["period"] for model in run.calibration["models"]}
     fitted = np.array([name in periods for name in names])
@@ -55,13 +59,14 @@ def energy_against(run: Run, index: str) -> Chart:
         for label, colour, look, kind in kinds
         if (rows := kind & known).any()
     ]
-    panel = Panel(f"{index}: {index_title(index)}", series, 2.9, decimals(ranking[index], index))
+    panel = Panel(f"{index}: {index_title(index)}", series, 2.9, decimals(values, index))
     return Chart([panel], "Energy on the checking period (kWh)", log_x=_spans_decades(energy[known]))
 
 
 def correlations(run: Run) -> pd.DataFrame:
-    """The indices, from the one that follows the p-factor most closely."""
-    return run.correlations.sort_values("max_correlation", ascending=False, kind="stable")
+    """The indices, from the one that follows the p-factor most closely. The p-factor itself goes last."""
+    table = run.correlations
+    return table.iloc[np.lexsort((-table["max_correlation"], table["index"] == "p_factor"))]
 
 
 def demand(run: Run) -> Chart:
@@ -104,7 +109,7 @@ def convergence(run: Run) -> Chart:
             spent, energy = np.array(period["convergence"], float).T
             series.append(Series(f"P{k}", colour, energy, spent, look))
     energies = np.concatenate([[], *(one.y for one in series)])
-    digits = decimals(pd.Series([one.y.min() for one in series], dtype=float)) + 1
+    digits = decimals([one.y.min() for one in series]) + 1
     log = _spans_decades(energies.round(digits))
     return Chart([Panel("Lowest energy so far (kWh)", series, 2.3, digits, log)], "Simulations")
 

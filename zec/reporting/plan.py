@@ -1,5 +1,6 @@
 """Floor plans from the zones' floors, coloured by error."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,8 @@ from zec.reporting.checking import Checking
 
 _STOREY_METRES = 1.8
 """Floors that lie less than this above a storey's lowest belong to it."""
-_LETTER_WIDTH = 0.62
+_LETTER_WIDTH = 0.68
+_SHORT_NAME = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +20,9 @@ class Room:
     """A zone's floors on one storey, in metres with north up."""
 
     name: str
+    tag: str
+    """Its name on the plan."""
     floors: list[np.ndarray]
-    error: float
     colour: str
     words: str
     """Its error, or why it has none."""
@@ -27,16 +30,16 @@ class Room:
     def label(self, size: float) -> tuple[float, float, bool, list[str]]:
         """Where letters `size` metres high go, whether they are turned upright, and the lines that fit."""
         x, y, width, depth = max(map(_clear_space, self.floors), key=lambda space: space[2] * space[3])
-        lines = [self.name, self.words]
+        lines = [self.tag, self.words]
         turned = depth > width and width < size * _LETTER_WIDTH * max(map(len, lines))
         along, across = (depth, width) if turned else (width, depth)
         letters = int(along / (size * _LETTER_WIDTH))
-        if across < size or letters < min(len(self.name), 4):
+        if across < size or letters < min(len(self.tag), 4):
             return x, y, turned, []
-        lines = [shortened(self.name, letters)]
+        lines = [shortened(self.tag, letters)]
         if len(self.words) <= letters and across > 2.4 * size:
             lines.append(self.words)
-        elif len(both := f"{self.name}  {self.words}") <= letters:
+        elif len(both := f"{self.tag} · {self.words}") <= letters:
             lines = [both]
         return x, y, turned, lines
 
@@ -65,13 +68,13 @@ def plans(checking: Checking) -> list[Plan]:
     scale = scales.sizes(checking.tolerance)
 
     def plan(title: str, level: float, when: str) -> Plan:
-        rooms = []
+        rooms, shared = [], _shared_start(list(storeys[level]))
         for name, floors in storeys[level].items():
             error = checking.zone_errors[when].get(name, np.nan)
             words = (
                 f"{error:.2f} K" if np.isfinite(error) else "not scored" if name in measured else "no sensor"
             )
-            rooms.append(Room(name, floors, error, scale.colour(error), words))
+            rooms.append(Room(name, name[shared:], floors, scale.colour(error), words))
         return Plan(title, rooms, (west, south, width, depth))
 
     if len(storeys) == 1:
@@ -80,7 +83,9 @@ def plans(checking: Checking) -> list[Plan]:
 
 
 def across(plans: list[Plan]) -> int:
-    """How many plans stand side by side."""
+    """How many plans stand side by side: fewer of a long building with many rooms."""
+    if any(plan.box[2] > 2 * plan.box[3] and len(plan.rooms) > 8 for plan in plans):
+        return 1 if len(plans) <= 4 else 2
     return 2 if len(plans) in (2, 4) else 3
 
 
@@ -90,6 +95,15 @@ def shortened(name: str, letters: int) -> str:
         return name
     start = (letters - 1) // 2
     return f"{name[:start]}…{name[len(name) - (letters - 1 - start) :]}"
+
+
+def _shared_start(names: list[str]) -> int:
+    """The length of the whole words, such as Block1:, that long names all start with."""
+    if len(names) < 2 or max(map(len, names)) <= _SHORT_NAME:
+        return 0
+    starts = (names[0][: gap.end()] for gap in re.finditer(r"[\W_]+", names[0]))
+    shared = (start for start in starts if all(name[:-1].startswith(start) for name in names))
+    return max(map(len, shared), default=0)
 
 
 def _storeys(zones: list[dict[str, Any]]) -> dict[float, dict[str, list[np.ndarray]]]:

@@ -128,7 +128,8 @@ class Chart {
     const { top, bottom } = panel, height = bottom - top;
     const seen = panel.series.flatMap(({ xs, ys, spread }) =>
       ys.flatMap((y, k) => (y !== null && xs[k] >= low && xs[k] <= high ? [y - spread, y + spread] : [])));
-    const [least, most] = padded(extent(seen), panel.log ? 0.01 : 4 / 10 ** panel.decimals);
+    const [lowest, highest] = extent(seen), narrowest = panel.log ? 0.01 : 4 / 10 ** panel.decimals;
+    const [least, most] = padded([lowest, lowest === 0 ? Math.max(highest, narrowest) : highest], narrowest);
     panel.y = (value) => bottom - ((value - least) / (most - least)) * height;
     const levels = numberTicks(least, most, Math.max(2.5, height / 38), panel.log);
     // An inner <svg> cuts off what lies beyond the axes.

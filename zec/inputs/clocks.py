@@ -21,6 +21,7 @@ _SUMMER_TIME = {
     **{"EEST": "Europe/Athens", "EDT": "America/New_York", "CDT": "America/Chicago", "MDT": "America/Denver"},
     **{"PDT": "America/Los_Angeles", "AEDT": "Australia/Sydney", "NZDT": "Pacific/Auckland"},
 }
+_QUARTER_US = 900_000_000
 _HOUR = np.timedelta64(1, "h")
 
 
@@ -96,10 +97,9 @@ def to_utc(
     """Stamps in the file's order to UTC, and notes. `series` tells the sensors of a long table apart."""
     if zone.utcoffset(None) is not None:
         return naive.tz_localize(zone).tz_convert("UTC"), []
-    aware = naive.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
-    if not aware.hasnans:
-        return aware.tz_convert("UTC"), []
-    rows = np.flatnonzero(aware.isna())
+    utc = _where_certain(naive, zone)
+    if not (rows := np.flatnonzero(np.isnat(utc))).size:
+        return pd.DatetimeIndex(utc, tz="UTC"), []
     odd = naive[rows]
     skipped = odd.tz_localize(zone, ambiguous=np.ones(len(odd), bool), nonexistent="NaT").isna()
     _refuse_skipped(naive, rows[skipped], zone)
@@ -118,9 +118,23 @@ def to_utc(
                 "If the logger ignores daylight saving, name its clock with `timezone`, such as "
                 f"{_offset_before(odd[night.index[0]], zone)}."
             )
-    utc = aware.tz_convert(None).to_numpy().copy()
     utc[rows] = odd.tz_localize(zone, ambiguous=first_pass, nonexistent="shift_forward").tz_convert(None)
     return pd.DatetimeIndex(utc, tz="UTC"), list(notes.values())
+
+
+def _where_certain(naive: pd.DatetimeIndex, zone: tzinfo) -> np.ndarray:
+    """UTC, and NaT for stamps that daylight saving skips or repeats."""
+    # Clocks change on quarter hours, so close readings share one look-up.
+    quarters = naive.as_unit("us").asi8 // _QUARTER_US
+    first, last = quarters.min(), quarters.max()
+    grid, places = (
+        (np.arange(first, last + 1), quarters - first)
+        if last - first < len(naive)
+        else (quarters, slice(None))
+    )
+    local = (grid * _QUARTER_US).view("datetime64[us]")
+    utc = pd.DatetimeIndex(local).tz_localize(zone, ambiguous="NaT", nonexistent="NaT").tz_convert(None)
+    return naive.to_numpy() + (utc.to_numpy() - local)[places]
 
 
 def _first_pass(times: np.ndarray, has_earlier: bool) -> np.ndarray:

@@ -24,7 +24,7 @@ WORKBOOK_LIMIT_MB = 200
 COLUMN_LIMIT = 5000
 _HEAD_ROWS = 300
 _HEAD_BYTES = 4_000_000
-_SPARE_COLUMNS = 3
+_SPARE_COLUMNS = 1
 _DTYPES = {"text": "category", "date": object, "time": object, "stamp": object}
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from synthetic_run import synthetic_run
 
-SIZES = [(80, 5, 14), (340, 25, 14), (20, 100, 140)]
+SIZES = [(340, 25, 14), (20, 100, 140)]
 """Models, zones and checking days."""
 
 
@@ -38,6 +38,7 @@ def main() -> None:
                 models=models,
                 genes=3 * zones + 8,
                 days=days,
+                noise=0.15,
             ).path
             for models, zones, days in SIZES
         ]

@@ -33,6 +33,7 @@ def synthetic_run(
     unmeasured: int = 0,
     failed: int = 0,
     mean: float = 19.0,
+    noise: float = 0.0,
     own_model: str | None = None,
     joint: bool = True,
     meters: bool = False,
@@ -43,10 +44,10 @@ def synthetic_run(
     times = pd.date_range(FIRST_DAY, periods=days * 144 + 1, freq="10min", tz=TIMEZONE)
     starts, stamps = times[:-1], times[1:].tz_convert("UTC").strftime("%Y-%m-%dT%H:%M:%SZ").to_numpy()
     swing = np.sin(np.arange(len(starts)) * np.pi / 72) + np.sin(np.arange(len(starts)) / 170)
-    truth = mean + swing[:, None] + np.arange(count) % 3
+    truth = mean + swing[:, None] + np.arange(count) % 3 + np.arange(count) / 100
     plant = (starts.day_of_week < 5) & (starts.hour >= 8) & (starts.hour < 17)
     hvac = np.repeat(plant[:, None], count, axis=1)
-    measured = truth.copy()
+    measured = np.random.default_rng(0).normal(truth, noise)
     measured[170:250, 0] = np.nan
     scored = ~hvac & np.isfinite(measured)
     error = (ERROR_STEP * (1 + np.arange(count) % 9) + (starts.hour == BAD_HOUR)[:, None]) * ~hvac
@@ -54,9 +55,9 @@ def synthetic_run(
 
     record = _calibration(models, genes, joint)
     names = [own_model or record["models"][0]["model"], *(m["model"] for m in record["models"][1:])]
-    noise = np.random.default_rng(0).lognormal(0, 0.2, models)
+    scatter = np.random.default_rng(0).lognormal(0, 0.2, models)
     trials = (
-        Trial(name, truth - error * (1 + k / 100), (1 + k / 10) * noise[k])
+        Trial(name, truth - error * (1 + k / 100), (1 + k / 10) * scatter[k])
         if k < models - failed
         else Trial(name, truth * np.nan, np.nan)
         for k, name in enumerate(names)

@@ -207,3 +207,8 @@ def test_figures_in_words():
 def test_spans_cover_exactly_what_is_marked(marked):
     covered = [k for start, end in spans(np.array(marked)) for k in range(start, end)]
     assert covered == list(pd.RangeIndex(len(marked))[marked])
+
+
+def test_labels_drop_the_words_that_all_long_names_share(tmp_path):
+    run = synthetic_run(tmp_path, ["Block1:Gym_ZN_1", "Block1:Garage_ZN_1"], days=2)
+    assert [room.tag for room in plan.plans(Checking(run))[0].rooms] == ["Gym", "Garage"]

@@ -68,13 +68,13 @@ def plans(checking: Checking) -> list[Plan]:
     scale = scales.sizes(checking.tolerance)
 
     def plan(title: str, level: float, when: str) -> Plan:
-        rooms, shared = [], _shared_start(list(storeys[level]))
-        for name, floors in storeys[level].items():
+        rooms = []
+        for (name, floors), tag in zip(storeys[level].items(), _tags(list(storeys[level])), strict=True):
             error = checking.zone_errors[when].get(name, np.nan)
             words = (
                 f"{error:.2f} K" if np.isfinite(error) else "not scored" if name in measured else "no sensor"
             )
-            rooms.append(Room(name, name[shared:], floors, scale.colour(error), words))
+            rooms.append(Room(name, tag, floors, scale.colour(error), words))
         return Plan(title, rooms, (west, south, width, depth))
 
     if len(storeys) == 1:
@@ -97,10 +97,17 @@ def shortened(name: str, letters: int) -> str:
     return f"{name[:start]}…{name[len(name) - (letters - 1 - start) :]}"
 
 
-def _shared_start(names: list[str]) -> int:
-    """The length of the whole words, such as Block1:, that long names all start with."""
+def _tags(names: list[str]) -> list[str]:
+    """Long names without the words that all start or end with, such as Block1: or _FLR_1."""
     if len(names) < 2 or max(map(len, names)) <= _SHORT_NAME:
-        return 0
+        return names
+    for _ in ("from the start", "from the end"):
+        shared = _shared_start(names)
+        names = [name[shared:][::-1] for name in names]
+    return names
+
+
+def _shared_start(names: list[str]) -> int:
     starts = (names[0][: gap.end()] for gap in re.finditer(r"[\W_]+", names[0]))
     shared = (start for start in starts if all(name[:-1].startswith(start) for name in names))
     return max(map(len, shared), default=0)

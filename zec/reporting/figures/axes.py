@@ -30,7 +30,7 @@ def draw(chart: Chart, title: str = "") -> Figure:
     figure = new_figure(sum(heights) + 1)
     column = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     times = None if chart.times is None else chart.times.tz_convert(None).to_numpy()
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes, panel in zip(column, chart.panels, strict=True):
         entries |= {series.label: _series(axes, series, times) for series in panel.series}
         axes.set_title(panel.title)

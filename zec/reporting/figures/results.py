@@ -1,6 +1,7 @@
 """The report's figures. Each takes a run or its folder."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def hourly_errors(run: RunOrPath) -> Figure:
     figure, axes = _rows(errors.index)
     colours = _colour_bar(figure, scales.signed(checking.tolerance), "Measured minus simulated (K)")
     cells = np.arange(25), np.arange(len(errors) + 1) - 0.5
-    axes.pcolormesh(*cells, errors, cmap=colours.cmap, norm=colours.norm, edgecolor="white", lw=0.5)
+    axes.pcolormesh(*cells, errors, **colours, edgecolor="white", lw=0.5)
     axes.set(xlabel=time_label(checking.run), xticks=range(0, 25, 3))
     axes.xaxis.set_major_formatter("{x:.0f}:00")
     axes.grid(False)
@@ -173,11 +174,19 @@ def _pairs(axes: Axes, bars: dict[str, pd.Series], colours: tuple[str, str]) -> 
     legend(axes.figure, entries)
 
 
-def _colour_bar(figure: Figure, scale: scales.Scale, label: str) -> ScalarMappable:
+def _colour_bar(figure: Figure, scale: scales.Scale, label: str) -> dict[str, Any]:
+    """Add the scale's key, and return what colours a plot by it."""
     norm = BoundaryNorm(scale.edges, len(scale.colours), extend="both")
-    colours = ScalarMappable(norm, ListedColormap(scale.colours))
+    colours: dict[str, Any] = {"norm": norm, "cmap": ListedColormap(scale.colours)}
     share = 0.14 / figure.get_figheight()
     figure.colorbar(
-        colours, ax=figure.axes, location="bottom", label=label, format="%g", shrink=0.5, aspect=28, pad=share
+        ScalarMappable(**colours),
+        ax=figure.axes,
+        location="bottom",
+        label=label,
+        format="%g",
+        shrink=0.5,
+        aspect=28,
+        pad=share,
     )
     return colours

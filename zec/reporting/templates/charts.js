@@ -53,6 +53,7 @@ function numberTicks(low, high, count, log) {
   if (log) [low, high] = [10 ** low, 10 ** high];
   const rough = (high - low) / count, power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.8);
+  if (multiples(step, low, high).length < 2 && !log && count < 6) return numberTicks(low, high, count + 1, log);
   return multiples(step, low, high).map((value) => [log ? Math.log10(value) : value, figures(value)]);
 }
 

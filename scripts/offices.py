@@ -145,8 +145,8 @@ def _walls(room: Room, rooms: list[Room]) -> str:
             shape = _upright(start, end, 0, HEIGHT)
             if other:
                 text += (
-                    f"BuildingSurface:Detailed, {room.name} to {other}, Wall, Partition, {room.name}, , Surface,"
-                    f" {other} to {room.name}, NoSun, NoWind, , {shape};\n"
+                    f"BuildingSurface:Detailed, {room.name} to {other}, Wall, Partition, {room.name}, ,"
+                    f" Surface, {other} to {room.name}, NoSun, NoWind, , {shape};\n"
                 )
                 continue
             wall = f"{room.name} {side} Wall"
@@ -167,8 +167,8 @@ def office(rooms: list[Room]) -> str:
         area = round((room.east - room.west) * (room.north - room.south), 2)
         text += PER_ROOM.format(name=room.name, height=HEIGHT, volume=area * HEIGHT, area=area)
         text += (
-            f"BuildingSurface:Detailed, {room.name} Floor, Floor, Floor, {room.name}, , Ground, , NoSun, NoWind, ,"
-            f" {_vertices([(*corner, 0) for corner in reversed(room.corners)])};\n"
+            f"BuildingSurface:Detailed, {room.name} Floor, Floor, Floor, {room.name}, , Ground, , NoSun,"
+            f" NoWind, , {_vertices([(*corner, 0) for corner in reversed(room.corners)])};\n"
             f"BuildingSurface:Detailed, {room.name} Roof, Roof, Roof, {room.name}, , Outdoors, , SunExposed,"
             f" WindExposed, , {_vertices([(*corner, HEIGHT) for corner in room.corners])};\n"
         ) + _walls(room, rooms)

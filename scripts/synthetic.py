@@ -70,6 +70,13 @@ def energyplus(idf: Path, weather: Path, folder: Path) -> bool:
     return subprocess.run(arguments, capture_output=True).returncode == 0
 
 
+def _results(model: str, weather: Path) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as name:
+        (idf := Path(name, "in.idf")).write_text(model)
+        assert energyplus(idf, weather, Path(name))
+        return pd.read_csv(Path(name, "eplusout.csv"))
+
+
 @cache
 def _unseen_weeks(model: str, weather: Path) -> tuple[pd.DataFrame, float]:
     """Zone temperatures in free oscillation and the heating demand, kWh, with the model's own plant."""
@@ -80,10 +87,7 @@ def _unseen_weeks(model: str, weather: Path) -> tuple[pd.DataFrame, float]:
     for first, last in weeks:
         text += f"RunPeriod,{first:%b},{first:%m,%d,%Y},{last:%m,%d,%Y},,No,No,No,Yes,Yes;\n"
     text += "Output:Meter,DistrictHeatingWater:Facility,Timestep;\nOutputControl:Files,Yes;\n"
-    with tempfile.TemporaryDirectory() as name:
-        (idf := Path(name, "in.idf")).write_text(text)
-        assert energyplus(idf, weather, Path(name))
-        results = pd.read_csv(Path(name, "eplusout.csv"))
+    results = _results(text, weather)
     ends = pd.DatetimeIndex(
         np.concatenate([pd.date_range(first, periods=11 * 144 + 1, freq="10min")[1:] for first, _ in weeks])
     )
@@ -103,3 +107,9 @@ def judge(model: Path, truth: Path, weather: Path = WEATHER) -> dict[str, float]
         "zone RMSE, K": float(np.sqrt(((temperatures - true_temperatures) ** 2).to_numpy().mean())),
         "heating, %": 100 * (heating / true_heating - 1),
     }
+
+
+def yearly_heating(model: str, weather: Path = WEATHER) -> float:
+    """A synthetic office's heating demand over its own run period, kWh, by the stock EnergyPlus."""
+    text = re.sub(r"\nOutput:Variable,[^;]*;", "\n", model) + "OutputControl:Files,Yes;\n"
+    return float(_results(text, weather).filter(like="DistrictHeating").to_numpy().sum() / 3.6e6)

@@ -75,7 +75,6 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         (box("9.4").replace("Version,9.4", "Version,9.6"), "Version is right"),
         (box().replace("Version,25.2", "Version,9.4"), "Version is right"),
         (box().replace("Floor,Solid,Room", "Floor,Solid,Rooom"), "'Rooom'.*Did you mean 'Room'"),
-        (box(extra="Foundation:Kiva,K;").replace("Outdoors,,NoSun", "Foundation,K,NoSun"), "Kiva 'K'.*year"),
         (box().replace("Solid,Brick", "Solid,Brik"), "Construction 'Solid'.*'Brik'.*Did you mean 'Brick'"),
         (box(extra="Zone,ROOM;"), "Zone 'ROOM'.*same name"),
         (box(extra=FILE_GAIN), "Schedule:File 'Logged'.*Put 'Use.csv' in the model's folder"),

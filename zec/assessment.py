@@ -37,7 +37,7 @@ def stored_model(project: Project, path: Path, files_folder: Path) -> Model:
     loaded = load_building(path, files_folder)
     if odd := {zone.name for zone in loaded.zones} ^ set(project.campaign.zones):
         raise InputError(
-            f"{path}: its zones are not those of the calibrated building ('{min(odd)}' is in only one of them). "
+            f"{path}: its zones are not those of the calibrated building: '{min(odd)}' is in only one. "
             "Take this file out of the folder, or calibrate it on its own."
         )
     return Model.of(loaded)
@@ -150,7 +150,7 @@ def assess(
         "demand": tables.accumulated_demand(
             campaign, course, {name: load for name, (_, load) in runs.items()}
         ),
-        "left_out": tables.left_out(campaign, [*calibration["unexplained"], *unexplained]),
+        "left_out": tables.left_out(campaign.readings, [*calibration["unexplained"], *unexplained]),
         "meters": metered_heating(project, bench, own, chosen, offsets),
     }
     return Assessment(results, found, chosen.building.content)

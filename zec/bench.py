@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
+from itertools import product
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -14,9 +15,11 @@ from zec.engine.simulation import Failure, Scenario, Simulation
 from zec.inputs.periods import Period
 from zec.inputs.weather import Weather
 from zec.model.building import Building
-from zec.model.rig import LOAD, Rig
+from zec.model.rig import DELIVERED, LOAD, NO_ATTACHED_MIRRORS, NO_DETACHED_MIRRORS, Rig
 from zec.model.text import dump
 from zec.search.course import Course
+
+_MANY_SHADES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,8 @@ class Bench:
         self.engine, self.weather, self.zones, self.measured = engine, weather, tuple(zones), tuple(measured)
         self.steps_per_hour, self.operative = steps_per_hour, operative
         self.last_failure = ""
-        self._rigged = lru_cache(maxsize=4)(partial(Rig.around, operative=operative))
+        self._rigged = lru_cache(maxsize=4)(self._put_on_rig)
+        self._mirrors_matter: dict[str, bool] = {}
         self._days, self._year = cache(weather.epw), cache(weather.whole_year)
         self._scenarios: WeakKeyDictionary[Course, dict[object, Scenario]] = WeakKeyDictionary()
 
@@ -68,6 +72,37 @@ class Bench:
             results.append(None if isinstance(outcome, Failure) else outcome.astype(float) * job.factors)
         return results
 
+    def _put_on_rig(self, building: Building, envelope: str, held: tuple[str, ...]) -> tuple[str, Rig]:
+        diagnostics = building.diagnostics & {NO_DETACHED_MIRRORS, NO_ATTACHED_MIRRORS}
+        shades = [
+            record
+            for record in building.records
+            if record.kind.startswith(("Shading:Site", "Shading:Building"))
+        ]
+        if len(shades) >= _MANY_SHADES and NO_DETACHED_MIRRORS not in diagnostics:
+            if (key := dump(shades)) not in self._mirrors_matter:
+                self._mirrors_matter[key] = self._try_without_mirrors(building, diagnostics)
+            if not self._mirrors_matter[key]:
+                diagnostics |= {NO_DETACHED_MIRRORS}
+        return Rig.around(building, envelope, held, self.operative, diagnostics)
+
+    def _try_without_mirrors(self, building: Building, diagnostics: frozenset[str]) -> bool:
+        """Whether it matters that the engine gives each detached shade a back.
+
+        Closed blocks need none, and the backs can take 97% of a run. One day tells, as diffuse light comes
+        from the whole sky.
+        """
+        model, day = Model.of(building), sorted(self.weather.days)[len(self.weather.days) // 2]
+        jobs = []
+        for keys in (diagnostics, diagnostics | {NO_DETACHED_MIRRORS}):
+            envelope, rig = Rig.around(building, model.envelope, (), False, keys)
+            outputs = tuple((rig.temperature, zone) for zone in self.zones)
+            off = np.zeros((48, len(rig.schedules)))
+            scenario = Scenario(self._epw(model, day, day), building.files, 2, rig.schedules, off, outputs, 0)
+            jobs.append(Job(Simulation(envelope + rig.text(day, day, 2), scenario)))
+        full, quick = self.run(jobs)
+        return full is None or quick is None or bool(np.abs(full - quick).max() > 1e-4)
+
     def _epw(self, model: Model, first: date, last: date) -> str:
         return (self._year if _reads_climate(model.building) else self._days)(first, last)
 
@@ -76,7 +111,7 @@ class Bench:
         return self._rigged(model.building, model.envelope, self.measured)
 
     def on_course(self, model: Model, course: Course, floating: bool) -> Job:
-        """A zero-energy run, for the measured zones' loads, or a free-floating one, for their temperatures."""
+        """A zero-energy run, for the measured zones' loads, or a floating one, for their temperatures."""
         (envelope, rig), period, zones = self.rigged(model), course.window.period, self.zones
         scenarios = self._scenarios.setdefault(course, {})
         if (key := (rig, floating, tuple(model.building.files.items()))) not in scenarios:
@@ -104,48 +139,40 @@ class Bench:
     ) -> Job:
         """An ordinary run, with the plant available where `running`, (steps, all zones), is set.
 
-        Gives the conditioned zones' loads after the lead-in, or with `temperatures` those of the measured zones.
+        After the lead-in it gives the measured zones' `temperatures`, or else the conditioned zones' heating,
+        in W, and then their cooling, negative.
         """
         envelope, rig = self._rigged(model.building, model.envelope, ())
-        names = [zone.name for zone in rig.conditioned]
-        plants = running[:, [self.zones.index(name) for name in names]].astype(float)
-        outputs = (
-            [(rig.temperature, z) for z in self.measured] if temperatures else [(LOAD, z) for z in names]
-        )
-        first, last = period.start, period.last
-        skipped = period.lead_in * 24 * self.steps_per_hour
+        names, steps = [zone.name for zone in rig.conditioned], self.steps_per_hour
+        outputs = product([rig.temperature], self.measured) if temperatures else product(DELIVERED, names)
         scenario = Scenario(
-            self._epw(model, first, last),
+            self._epw(model, period.start, period.last),
             model.building.files,
-            self.steps_per_hour,
+            steps,
             rig.schedules,
-            plants,
+            running[:, [self.zones.index(name) for name in names]].astype(float),
             tuple(outputs),
-            skipped,
+            period.lead_in * 24 * steps,
         )
-        simulation = Simulation(model.fill(envelope + rig.text(first, last, self.steps_per_hour)), scenario)
-        # The engine predicts a load even while the plant may not meet it.
-        return Job(
-            simulation, 1.0 if temperatures else plants[skipped:] * _multipliers(model.building, names)
-        )
+        simulation = Simulation(model.fill(envelope + rig.text(period.start, period.last, steps)), scenario)
+        copies = _multipliers(model.building, names)
+        return Job(simulation, 1.0 if temperatures else np.r_[copies, -copies])
 
     def step_test(self, model: Model, first: date, indoors: tuple[float, float], outdoors: float) -> Job:
-        """Hourly loads in steady weather: a week at the first indoor temperature, then one at the second.
+        """Hourly loads in steady weather: a week at the first indoor temperature, then two at the second.
 
         Every zone with a sensor or a thermostat is held. A week before them lets the walls settle.
         """
         held = tuple(zone.name for zone in self.rigged(model)[1].conditioned)
         envelope, rig = self._rigged(model.building, model.envelope, held)
         first = date(first.year, first.month, 1)
-        last = first + timedelta(days=20)
+        last = first + timedelta(days=27)
         steady = (
             (date(first.year, 1, 1), date(first.year, 12, 31))
             if _reads_climate(model.building)
             else (first, last)
         )
-        set_points = np.repeat([indoors[0], indoors[0], indoors[1]], 7 * 24)[:, None].repeat(
-            len(held), axis=1
-        )
+        set_points = np.repeat(indoors, 14 * 24)[:, None].repeat(len(held), axis=1)
         scenario = Scenario(
             self.weather.steady(*steady, outdoors),
             model.building.files,

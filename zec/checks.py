@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from zec.bench import Bench, Model
+from zec.errors import InputError
 from zec.inputs.periods import Period
 from zec.project import Project
 from zec.search.course import Course
@@ -34,7 +35,13 @@ def read_heat_meters(project: Project) -> tuple[pd.Series, Period] | None:
 
     period = Period(*config.meters.period, config.periods.lead_in)
     campaign.weather.require(period.start, period.last, "the meters' period and its lead-in")
-    return read_meters(config.meters, config.timezone, campaign.measured), period
+    metered = read_meters(config.meters, config.timezone, campaign.zones)
+    if blind := [zone for zone in metered.index if zone not in campaign.measured]:
+        raise InputError(
+            f"meters.zones: '{blind[0]}' has no temperature sensor, so its demand at the measured "
+            "temperatures is unknown. Leave it out."
+        )
+    return metered, period
 
 
 def metered_heating(
@@ -53,6 +60,6 @@ def metered_heating(
             np.full(course.measured.shape, np.nan) if load is None else load * course.followed[course.lead :]
         )
         # Netted by day, or every wiggle of a reading would count as heating.
-        daily = load.reshape(period.days, -1, load.shape[1]).mean(axis=1) * 24 / 1000
+        daily = load.reshape(period.days, -1, len(offsets)).mean(axis=1) * 24 / 1000
         heating.append(pd.Series(np.maximum(daily, 0).sum(axis=0), project.campaign.measured)[metered.index])
     return pd.DataFrame(dict(zip(table.columns, [metered.index, metered, *heating], strict=True)))

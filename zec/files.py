@@ -27,7 +27,9 @@ def decode(content: bytes, path: Path) -> str:
     """The text of a file, in whatever encoding it was saved."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # UTF-8 by rule, as a guess can take it for a Windows code page: the reverse next to never holds.
+    match = from_bytes(content, cp_isolation=["utf_8"], threshold=1.0).best()
+    match = match or from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1.0).best()
     if match is None:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
     return str(match)
@@ -64,6 +66,7 @@ def read_csv(path: Path, text_columns: Collection[str]) -> "pd.DataFrame":
     """A table that `csv_text` wrote. A zone named 101 or NA stays text."""
     import pandas as pd
 
-    converters = dict.fromkeys(text_columns, lambda cell: cell.removeprefix("'"))
-    table = pd.read_csv(path, converters=converters)
+    table = pd.read_csv(path, dtype=dict.fromkeys(text_columns, str), keep_default_na=False, na_values=[""])
+    for column in table.columns.intersection(text_columns):
+        table[column] = table[column].str.removeprefix("'")
     return table.rename(columns=lambda name: name.removeprefix("'"))

@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from zec.bench import Bench, Model
+from zec.config.settings import Config
 from zec.errors import InputError
-from zec.model.genome import Genome
+from zec.model.building import Building
+from zec.model.genome import Genome, resolve_genes
 from zec.progress import Progress
 from zec.project import Project
 from zec.search.algorithms import genetic, guided
 from zec.search.course import Course
-from zec.search.joint import JointSearch, joint_start
+from zec.search.joint import JointSearch, joint_start, load_evidence
 from zec.search.population import Kept, Population
+from zec.search.sensitivities import Sensitivities
 from zec.search.space import Space
 from zec.search.tasks import Results, Run, complete, together
 from zec.validation import tables, uncertainty
@@ -36,12 +40,21 @@ class Fit:
     """What the run folder keeps of the calibration."""
 
 
+def genes_of(config: Config, config_file: Path, building: Building, measured: Sequence[str]) -> Genome:
+    """The config's genes. The joint fit also gets a hidden one on the internal gains."""
+    try:
+        return resolve_genes(building, config.parameters, measured, gains_factor=config.search.joint)
+    except InputError as error:
+        raise InputError(f"{config_file}: {error}") from None
+
+
 def expected_simulations(project: Project, genome: Genome) -> tuple[int, int]:
     """About how many runs the search and the joint fit take for each period."""
     search, layout = project.config.search, project.layout
-    probes = len(layout.gene_probes(Space(genome.genes)))
-    guided_runs = min(search.budget, 3 * (probes + 6) + search.keep + 2)
-    joint_runs = 3 * (probes + len(layout.setpoint_probes()) + 5) + search.keep
+    space = Space(genome.genes)
+    probes = len(layout.gene_probes(space))
+    guided_runs = min(search.budget, 3 * (probes + 7) + search.keep + 2)
+    joint_runs = 3 * (Sensitivities(space, layout).runs + 3) + search.keep
     return guided_runs if search.method == "guided" else search.budget, joint_runs * search.joint
 
 
@@ -87,9 +100,9 @@ def fit(project: Project, genome: Genome, bench: Bench, progress: Progress) -> F
         )
     if joint:
         kept[JOINT] = joint.kept
-        posterior = uncertainty.estimate(space, joint.evidence)
-    elif evidence := [model.evidence(space) for model in linear if model]:
-        posterior = uncertainty.estimate(space, evidence[0].joined(evidence[1:], agreed))
+        posterior = uncertainty.estimate(space, joint.evidence, joint.excess)
+    elif evidence := load_evidence(space, linear, agreed):
+        posterior = uncertainty.estimate(space, evidence)
     else:
         posterior = uncertainty.unknown(space, agreed)
 

@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -33,8 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _name in COMMANDS:
-    if find_spec(f"zec.cli.{_name}"):
-        app.command(_name)(import_module(f"zec.cli.{_name}").command)
+    app.command(_name)(import_module(f"zec.cli.{_name}").command)
 
 
 @app.callback(invoke_without_command=True)

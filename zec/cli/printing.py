@@ -27,7 +27,8 @@ def closing(run: "Run") -> str:
     parts = [
         f"Checking period {days['first']} to {days['last']}, {len(run.ranking)} models\n{table(run.leaders)}",
         table(run.building),
-        f"The data identified {genes['identified'].sum()} of {len(genes)} genes; {genes['on_bound'].sum()} end on a bound.",
+        f"The data identified {genes['identified'].sum()} of {len(genes)} parameters. "
+        f"{genes['on_bound'].sum()} reached a bound.",
     ]
     if len(run.meters):
         parts.append(f"Heating at the measured temperatures against the meters\n{table(run.meters)}")

@@ -12,8 +12,7 @@ from zec.config.load import load_config
 from zec.engine.cache import Engine
 from zec.engine.pool import Pool
 from zec.errors import InputError
-from zec.fitting import fit
-from zec.model.genome import resolve_genes
+from zec.fitting import fit, genes_of
 from zec.progress import Progress
 from zec.project import Project
 from zec.store.folder import Folder, refuse_foreign
@@ -45,9 +44,7 @@ def calibrate_in(pool: Pool, config_file: Path, output: Path | None, quiet: bool
     assert config.output
     refuse_foreign(config.output)
     project = Project.load(config)
-    genome = resolve_genes(
-        project.building, config.parameters, project.campaign.measured, gains_factor=config.search.joint
-    )
+    genome = genes_of(config, config_file, project.building, project.campaign.measured)
     read_heat_meters(project)
     manifest, inputs = describe(config, project.building.files, "calibration")
     folder = Folder(config.output)
@@ -91,8 +88,8 @@ def calibrate_all(
 ) -> pd.DataFrame:
     """Calibrate several configs with one pool of workers, going on past those that fail.
 
-    Returns a row for each, whose `status` is done, bad input or failed. Each run's folder is its config's own,
-    or lies in `output` under the config's name.
+    Returns a row for each, whose `status` is done, bad input or failed. Each run's folder is its config's
+    own, or lies in `output` under the config's name.
     """
     rows, taken = [], dict[Path | None, Path]()
     with Pool(jobs, scheduler) as pool:

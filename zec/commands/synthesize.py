@@ -143,7 +143,9 @@ def _true_values(genome: Genome, random: np.random.Generator, file: Path | None)
     values = space.values(space.snap(random.random(len(space))))
     for order, known in enumerate(validated(list[TrueValue], read_yaml(file), file) if file else ()):
         wanted = f"{known.object} | {known.name} | {known.field}"
-        matches = [fnmatchcase(gene.key.casefold(), wanted.casefold()) for gene in genome.genes]
+        matches = [
+            fnmatchcase(gene.key.casefold(), wanted.casefold().replace("[", "[[]")) for gene in genome.genes
+        ]
         if not any(matches):
             hint = suggestion(wanted, [gene.key for gene in genome.genes])
             raise InputError(f"{file}: [{order}]: the config has no such gene. {hint}")
@@ -152,7 +154,7 @@ def _true_values(genome: Genome, random: np.random.Generator, file: Path | None)
 
 
 def _span(config: Config, weather: Weather, span: tuple[date, date] | None) -> Period:
-    """The days to measure, by default all periods with their lead-ins, after days that let the walls settle."""
+    """The days to measure, by default all periods and lead-ins, after days that let the walls settle."""
     periods = config.periods
     if span is None:
         if periods.calibration == "auto" or periods.checking == "auto":

@@ -178,6 +178,8 @@ def spikes(times: np.ndarray, values: np.ndarray) -> list[Fault]:
         # A room can do more between readings that lie far apart.
         least = np.maximum(1.0 + 0.75 * hours, 8 * noise) * (1 if width == 1 else 2)
         isolated = (size > least) & (high - low < 0.5 * size) & ((width == 1) | (hours <= 0.7))
+        # A room that the plant has just driven up or down may overshoot.
+        isolated &= (before == 0) | (steps[before - 1] * np.sign(steps[before]) < size)
         for first, excess in zip((before[isolated] + 1).tolist(), size[isolated], strict=True):
             found.setdefault(first, Fault(first, first + width, f"spike of {excess:.1f} K"))
     ordered = [found[first] for first in sorted(found)]

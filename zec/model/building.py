@@ -64,7 +64,7 @@ class Building:
         return self.layout.zones_touched(record)
 
 
-def _encode_like(content: bytes, original: str, changed: str) -> bytes:
+def encode_like(content: bytes, original: str, changed: str) -> bytes:
     """Text in the encoding, and with the byte-order mark, of the file from which `original` was read."""
     for encoding in ("utf-8", "cp1252", "utf-16-le", "utf-16-be"):
         body = original.encode(encoding, "replace")

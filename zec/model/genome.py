@@ -1,6 +1,6 @@
 """From the `parameters` section to genes, and from the genes' values back to IDF text."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from zec.model.auto.gains import add_gains_factor, add_internal_gains
 from zec.model.auto.glazing import add_glazing, add_solar_gain
 from zec.model.auto.mass import add_air_capacitance, add_internal_mass
 from zec.model.auto.opaque import add_opaque_layers
-from zec.model.building import Building, _encode_like
+from zec.model.building import Building, encode_like
 from zec.model.draft import Draft, Slot
 from zec.model.explicit import ExplicitGenes
 from zec.model.genes import Gene
@@ -50,7 +50,7 @@ class Genome:
         """The envelope as the user made it: no gene applied and nothing added."""
         return text.dump(self.building.records)
 
-    def fill(self, text: str, values: Sequence[float]) -> str:
+    def fill(self, text: str, values: Iterable[float]) -> str:
         """Text made from `envelope`, with numbers for its placeholders."""
         return _filled(text, self._numbers(values))
 
@@ -66,13 +66,13 @@ class Genome:
         wanted = {origin: value for origin, value in changes.items() if value or not self._changes[origin]}
         own = self._own_text
         heading = _HEADING.replace("\n", "\r\n" if "\r\n" in own else "\n") if added else ""
-        return _encode_like(self.building.content, own, text.patch(own + heading, wanted, added))
+        return encode_like(self.building.content, own, text.patch(own + heading, wanted, added))
 
     @cached_property
     def _own_text(self) -> str:
         return decode(self.building.content, self.building.path)
 
-    def _numbers(self, values: Sequence[float]) -> list[str]:
+    def _numbers(self, values: Iterable[float]) -> list[str]:
         by_key = {gene.key: float(value) for gene, value in zip(self.genes, values, strict=True)}
         return [slot.text(by_key) for slot in self._slots]
 

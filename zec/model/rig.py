@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from zec.model.building import Building
+from zec.model.building import Building, Zone
 from zec.model.schema import eppy_model
+from zec.model.text import new_record
 
 DEFAULT_SET_POINTS = (20.0, 26.0)
 """Heating and cooling, °C, for a model that has no thermostat at all."""
 
 _SETTINGS = re.compile(r"^(?:Version|Building|ShadowCalculation|OutputControl:Files),[^;]*;\n", re.M)
-_KINDS = (
-    "Building ShadowCalculation SimulationControl Timestep ConvergenceLimits RunPeriod OutputControl:Files "
-    "Schedule:Constant Schedule:File ThermostatSetpoint:DualSetpoint ZoneControl:Thermostat Output:Variable "
-    "ZoneControl:Thermostat:OperativeTemperature ZoneHVAC:IdealLoadsAirSystem ZoneHVAC:EquipmentList "
-    "ZoneHVAC:EquipmentConnections"
-).split()  # fmt: skip
+_KINDS = """
+    Building ShadowCalculation SimulationControl ConvergenceLimits OutputControl:Files Output:Variable
+    Output:Diagnostics Schedule:Constant Schedule:File ThermostatSetpoint:DualSetpoint ZoneControl:Thermostat
+    ZoneControl:Thermostat:OperativeTemperature ZoneHVAC:IdealLoadsAirSystem ZoneHVAC:EquipmentList
+    ZoneHVAC:EquipmentConnections
+"""
+NO_DETACHED_MIRRORS, NO_ATTACHED_MIRRORS = "donotmirrordetachedshading", "donotmirrorattachedshading"
 LOAD = "Zone Predicted Sensible Load to Setpoint Heat Transfer Rate"
+"""Signed. It is what the plant delivers to a held zone, except in a step in which the set-point jumps."""
+DELIVERED = ("Zone Air System Sensible Heating Rate", "Zone Air System Sensible Cooling Rate")
 
 
 def set_point_schedule(zone: str) -> str:
@@ -51,10 +55,16 @@ class Rig:
     conditioned: tuple[Control, ...]
     held: tuple[str, ...]
     operative: bool
+    diagnostics: frozenset[str]
 
     @classmethod
     def around(
-        cls, building: Building, envelope: str, held: Sequence[str], operative: bool
+        cls,
+        building: Building,
+        envelope: str,
+        held: Sequence[str],
+        operative: bool,
+        diagnostics: frozenset[str],
     ) -> tuple[str, Self]:
         """The envelope less the settings that the rig takes over, and the rig."""
         controls = [
@@ -62,7 +72,9 @@ class Rig:
         ]
         conditioned = [zone for zone in controls if zone.name in held or _has_thermostat(zone)] or controls
         settings = "".join(_SETTINGS.findall(envelope))
-        return _SETTINGS.sub("", envelope), cls(settings, tuple(conditioned), tuple(held), operative)
+        return _SETTINGS.sub("", envelope), cls(
+            settings, tuple(conditioned), tuple(held), operative, diagnostics
+        )
 
     @property
     def temperature(self) -> str:
@@ -105,8 +117,10 @@ class Rig:
         return _print(model) + _calendar(first, last, steps_per_hour)
 
     def model(self) -> Any:
-        model = eppy_model(self.settings, _KINDS)
+        model = eppy_model(self.settings, _KINDS.split())
         _set_up_run(model)
+        if keys := {f"Key_{number}": key for number, key in enumerate(sorted(self.diagnostics), 1)}:
+            model.newidfobject("Output:Diagnostics", **keys)
         model.newidfobject("Schedule:Constant", Name="zec dual set-point", Hourly_Value=4)
         for zone in self.conditioned:
             _add_ideal_loads(model, zone.name, *self._set_points(model, zone))
@@ -134,6 +148,22 @@ class Rig:
         )
 
 
+def with_set_points(building: Building, heating: float | None, cooling: float | None) -> Building:
+    """The building with constant set-points in its conditioned zones. None leaves a zone's own."""
+    given = {"heating_schedule": heating, "cooling_schedule": cooling}
+    if bare := not any(map(_has_thermostat, building.zones)):
+        given = {
+            key: own if value is None else value
+            for (key, value), own in zip(given.items(), DEFAULT_SET_POINTS, strict=True)
+        }
+    names: dict[str, Any] = {key: f"zec {key}" for key, value in given.items() if value is not None}
+    schedules = [new_record("Schedule:Constant", name, "", str(given[key])) for key, name in names.items()]
+    zones = tuple(
+        replace(zone, **names) if bare or _has_thermostat(zone) else zone for zone in building.zones
+    )
+    return replace(building, records=[*building.records, *schedules], zones=zones)
+
+
 @lru_cache(maxsize=16)
 def _silent(rig: Rig) -> str:
     """Written once for all the models that share a rig."""
@@ -144,7 +174,7 @@ def _silent(rig: Rig) -> str:
     return _print(model)
 
 
-def _has_thermostat(zone: Control) -> bool:
+def _has_thermostat(zone: Control | Zone) -> bool:
     return bool(zone.heating_schedule or zone.cooling_schedule)
 
 

@@ -1,6 +1,7 @@
 """The two searches of one calibration period."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from zec.search.tasks import Task
 GENERATION = 40
 WORTH_ANOTHER_STEP = 0.9
 WORTH_NEW_PROBES = 0.85
+NEXT_TO_NOTHING = 0.002
+"""The share of the first generation's energy at which a model is as good as the engine can tell."""
 
 
 def genetic(population: Population, probes: Sequence[Probe], keep: int) -> Task[LoadModel | None]:
@@ -45,16 +48,22 @@ def guided(population: Population, probes: Sequence[Probe], keep: int) -> Task[L
         if not (yield from population.evaluate(population.scatter(4))) or population.simulations > 20:
             break
     model = None
-    while population.best and population.remaining - reserve >= len(probes) + 3:
+    while (
+        population.best
+        and population.remaining - reserve >= len(probes) + 3
+        and not (model and _solved(population))
+    ):
         before = population.best.energy
         if (probed := (yield from linearise(population, probes))) is None:
             break
         model = yield from _descend(population, probed, reserve)
+        # Broyden's corrections serve the steps, but would blur which genes look alike.
+        model = replace(model, jacobian=probed.jacobian * population.space.stretch(probed.point, model.point))
         if population.best.energy < WORTH_NEW_PROBES * before:
             continue
         # The step has stalled. Other operators get their turn at discrete genes and other minima.
         stalled = population.best.energy
-        rivals = [*_neighbours(population, model), *population.offspring(size=6, count=2)]
+        rivals = [*_neighbours(population, model), *map(np.array, population.offspring(size=6, count=2))]
         yield from population.evaluate(rivals[: max(0, population.remaining - reserve)])
         if population.best.energy >= 0.98 * stalled:
             break
@@ -100,12 +109,12 @@ def _descend(population: Population, model: LoadModel, reserve: int) -> Task[Loa
             allowed_step(space, model.point, curvature + share * np.diag(np.diag(curvature)), slope, reach)
             for share, reach in ((damping, 0.5), (30 * damping, 0.25))
         ]
-        yield from population.evaluate(model.point + step for step in steps)
+        yield from population.evaluate(space.ahead(model.point, step) for step in steps)
         if population.best.energy < before:
             model = model.moved(
-                np.array(population.best), population.course.net(population.best_load).ravel()
+                space, np.array(population.best), population.course.net(population.best_load).ravel()
             )
-            if population.best.energy > WORTH_ANOTHER_STEP * before:
+            if population.best.energy > WORTH_ANOTHER_STEP * before or _solved(population):
                 break
             fresh = False
         elif fresh and -slope @ steps[0] > len(space):
@@ -115,17 +124,22 @@ def _descend(population: Population, model: LoadModel, reserve: int) -> Task[Loa
     return model
 
 
+def _solved(population: Population) -> bool:
+    return population.history[-1][1] <= NEXT_TO_NOTHING * population.history[0][1]
+
+
 def _neighbours(population: Population, model: LoadModel) -> list[np.ndarray]:
-    """The most promising moves of one discrete gene to a next value, with the other genes making up for it."""
+    """The most promising moves of one discrete gene to a next value, with the others making up for it."""
     space, point = population.space, model.point
     curvature, slope = model.evidence(space).posterior(space)
     fixed = space.discrete | ~space.visible
     steps = []
-    for gene in np.flatnonzero(space.discrete):
+    for gene in space.discrete_genes:
         choices = space.choices(gene)
         for choice in choices[np.abs(np.arange(len(choices)) - np.abs(choices - point[gene]).argmin()) == 1]:
-            lower, upper = np.where(fixed, 0, -point), np.where(fixed, 0, 1 - point)
-            lower[gene] = upper[gene] = choice - point[gene]
+            ends = (np.where(fixed, point, end) for end in (0, 1))
+            moved = np.arange(len(point)) == gene
+            lower, upper = (space.step_to(point, np.where(moved, choice, end)) for end in ends)
             steps.append(bounded_minimum(curvature, slope, lower, upper))
     steps.sort(key=lambda step: step @ curvature @ step / 2 + slope @ step)
-    return [point + step for step in steps[:6]]
+    return [space.ahead(point, step) for step in steps[:6]]

@@ -16,7 +16,7 @@ NETTING_HOURS = 4
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Arrays are (steps, measured zones). `setpoints` and `held` cover the lead-in too; the rest follow it."""
+    """Arrays are (steps, measured zones). `setpoints` and `held` cover the lead-in; the rest follow it."""
 
     window: "Window"
     steps_per_hour: int
@@ -88,13 +88,13 @@ class Course:
         stride = self.steps_per_hour // steps
         setpoints, measured = (series[stride - 1 :: stride] for series in (self.setpoints, self.measured))
         held, scored, observed = (
-            mask.reshape(-1, stride, mask.shape[1]).any(axis=1)
+            mask.reshape(-1, stride, mask.shape[1]).max(axis=1)
             for mask in (self.held, self.scored, self.observed)
         )
         return type(self)(self.window, steps, setpoints, held, measured, scored, observed, 1)
 
     def net(self, load: np.ndarray) -> np.ndarray:
-        """The signed energy of free oscillation in kWh: (..., blocks, zones) from W in (..., steps, zones)."""
+        """Signed kWh of free oscillation, (..., blocks, zones), from W in (..., steps, zones)."""
         energy = np.where(self.scored, load, 0).astype(float) / (1000 * self.steps_per_hour)
         return np.add.reduceat(energy, np.arange(0, len(self.scored), self.netting), axis=-2)
 

@@ -10,17 +10,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from zec.search import errors
-from zec.search.admittance import Admittance
 from zec.search.course import Course
 from zec.search.population import Kept, Population
-from zec.search.probes import Layout, load_slopes
+from zec.search.probes import Layout
+from zec.search.sensitivities import Sensitivities
 from zec.search.space import Space
 from zec.search.spread import spread
-from zec.search.steps import Evidence, LoadModel, allowed_step, independent_blocks, prior
+from zec.search.steps import Evidence, LoadModel, allowed_step, independent_blocks
 from zec.search.tasks import Run, Task, together
 
 _ROUNDS = 6
-_STEPS_PER_ROUND = 3
+_STEPS_PER_ROUND = 5
+_CAUTION = ((0, 0.3), (0.001, 0.12), (0.03, 0.04))
+"""The damping and the reach of a step. One that disappoints is followed by a more cautious one."""
+_NOT_WORTH_A_STEP = 1.0
+"""A gain in the sum of squares that moving a single gene by its own standard deviation would undo."""
 _SETTLED = 0.06
 """A round that moves no gene further than this, in the unit box, needs no new probes."""
 _OFFSET_SPREADS = np.geomspace(0.003, 0.3, 13)
@@ -32,6 +36,8 @@ class JointFit:
     kept: list[Kept]
     offsets: np.ndarray
     evidence: Evidence
+    excess: float
+    """By what factor the evidence understates the genes' standard deviations."""
     unexplained: list[np.ndarray]
     """For each period, the steps that were left out because no model explains them."""
 
@@ -50,21 +56,23 @@ def joint_start(
 ) -> np.ndarray:
     """The point on which the periods' searches agree best, from what they have already simulated."""
     middle = space.allowed(np.mean([search.best for search in searches if search.best], axis=0))
-    curvature, slope = prior(space, middle)
-    known = [model.evidence(space).normal_equations(middle) for model in models if model]
-    if not known:
+    if (evidence := load_evidence(space, models, middle)) is None:
         return middle
-    curvature, slope = curvature + sum(c for c, _ in known), slope + sum(s for _, s in known)
-    return space.allowed(middle + allowed_step(space, middle, curvature, slope, reach=0.2))
+    return space.allowed(
+        space.ahead(middle, allowed_step(space, middle, *evidence.posterior(space), reach=0.2))
+    )
+
+
+def load_evidence(space: Space, models: Sequence[LoadModel | None], point: np.ndarray) -> Evidence | None:
+    """What the periods' searches know of the loads around a point."""
+    parts = [model.evidence(space).at(space, point) for model in models if model]
+    return Evidence.joined(parts) if parts else None
 
 
 class JointSearch:
     def __init__(self, space: Space, layout: Layout, courses: Sequence[Course]) -> None:
         self.space, self.courses, self.original = space, list(courses), tuple(courses)
-        self.gene_probes, self.setpoint_probes = (
-            layout.gene_probes(space, hidden=True),
-            layout.setpoint_probes(),
-        )
+        self.sensitivities = Sensitivities(space, layout)
         self.genes, self.zones = len(space), len(layout.column)
 
     def fit(self, starts: Sequence[np.ndarray], keep: int, seed: int) -> Task[JointFit | None]:
@@ -75,12 +83,14 @@ class JointSearch:
         for round_ in range(_ROUNDS):
             if state is None:
                 return None
-            jacobians = yield from together([self._linearise(state, at) for at in range(len(self.courses))])
-            if any(jacobian is None for jacobian in jacobians):
+            periods = zip(self.courses, state.temperatures, strict=True)
+            probed = yield from together(
+                [self.sensitivities.jacobian(state.unknowns, *period) for period in periods]
+            )
+            if len(jacobians := [jacobian for jacobian in probed if jacobian is not None]) < len(probed):
                 break
             began = state.unknowns
-            state = yield from self._descend(state, jacobians)
-            evidence = self._evidence(state, jacobians)
+            state, evidence = yield from self._descend(state, jacobians)
             settled = np.abs(state.unknowns - began)[: self.genes].max() < _SETTLED
             if (round_ > 0 or settled) and round_ < _ROUNDS - 1 and self._leave_out_events(state):
                 state = yield from self._float(state.unknowns)
@@ -93,7 +103,7 @@ class JointSearch:
         left_out = [
             before.scored & ~after.scored for before, after in zip(self.original, self.courses, strict=True)
         ]
-        return JointFit(kept, offsets, evidence, left_out)
+        return JointFit(kept, offsets, evidence, self.sensitivities.excess, left_out)
 
     def _float(self, unknowns: np.ndarray) -> Task[_State | None]:
         values = self.space.values(unknowns[: self.genes])
@@ -107,30 +117,6 @@ class JointSearch:
             for temperature, course in zip(temperatures, courses, strict=True)
         ]
         return _State(unknowns, temperatures, hourly)
-
-    def _linearise(self, state: _State, period: int) -> Task[np.ndarray | None]:
-        """How one period's hourly errors change with the unknowns: (hours, zones, unknowns)."""
-        point, offsets = np.split(state.unknowns, [self.genes])
-        course = self.courses[period].less(offsets)
-        # Along the model's own temperatures the probes see no noise.
-        own = course.along(state.temperatures[period]).coarse
-        probing: list[Task] = [
-            load_slopes(self.space, point, own, self.gene_probes),
-            Admittance.measure(self.space.values(point), own, self.setpoint_probes),
-        ]
-        slopes, admittance = yield from together(probing)
-        if slopes is None or admittance is None:
-            return None
-        hours = len(state.errors[period])
-        readings = course.observed.reshape(len(own.measured), -1, self.zones).sum(axis=1)
-        jacobian = np.zeros((hours, self.zones, len(state.unknowns)))
-        for step, slope in enumerate(
-            admittance.temperature_slopes(own, slopes, self.gene_probes, self.genes)
-        ):
-            jacobian[step // own.steps_per_hour] += slope * readings[step, :, None]
-        jacobian /= np.maximum(readings.reshape(hours, -1, self.zones).sum(axis=1), 1)[..., None]
-        jacobian[..., self.genes :] += np.eye(self.zones)
-        return jacobian
 
     def _evidence(self, state: _State, jacobians: Sequence[np.ndarray]) -> Evidence:
         """The errors and their slopes, weighed by what the next step is expected to leave of them."""
@@ -151,27 +137,32 @@ class JointSearch:
             left = [error + j @ step for error, j in zip(state.errors, jacobians, strict=True)]
         return evidence.weighed(root)
 
-    def _descend(self, state: _State, jacobians: Sequence[np.ndarray]) -> Task[_State]:
+    def _descend(self, state: _State, jacobians: Sequence[np.ndarray]) -> Task[tuple[_State, Evidence]]:
         """Steps on one set of probes, for as long as they bring what they promise."""
+        space, genes, probed = self.space, self.genes, state.unknowns
+
+        def weigh(at: _State) -> Evidence:
+            stretch = np.r_[space.stretch(probed[:genes], at.unknowns[:genes]), np.ones(self.zones)]
+            return self._evidence(at, [jacobian * stretch for jacobian in jacobians])
+
+        evidence = weigh(state)
+        level = 0
         for _ in range(_STEPS_PER_ROUND):
-            evidence = self._evidence(state, jacobians)
-            curvature, slope = evidence.posterior(self.space)
-            cost = evidence.cost(self.space, state.unknowns, state.errors)
-            for damping, reach in ((0, 0.3), (0.003, 0.12), (0.1, 0.04)):
-                damped = curvature + damping * np.diag(np.diag(curvature))
-                step = allowed_step(self.space, state.unknowns[: self.genes], damped, slope, reach)
-                promised = -(2 * slope @ step + step @ curvature @ step)
-                if promised < 0.5:
-                    return state
-                trial = yield from self._float(state.unknowns + step)
-                if trial and (gained := cost - evidence.cost(self.space, trial.unknowns, trial.errors)) > 0:
-                    state = trial
-                    break
-            else:
-                return state
-            if damping or gained < 0.3 * promised:
+            damping, reach = _CAUTION[level]
+            curvature, slope = evidence.posterior(space)
+            point, offsets = np.split(state.unknowns, [genes])
+            step = allowed_step(space, point, curvature + damping * np.diag(np.diag(curvature)), slope, reach)
+            promised = -(2 * slope @ step + step @ curvature @ step)
+            if promised < _NOT_WORTH_A_STEP:
                 break
-        return state
+            trial = yield from self._float(np.r_[space.ahead(point, step[:genes]), offsets + step[genes:]])
+            cost = evidence.cost(space, state.unknowns, state.errors)
+            gained = cost - evidence.cost(space, trial.unknowns, trial.errors) if trial else -np.inf
+            if trial and gained > 0:
+                state, evidence = trial, weigh(trial)
+            if gained < 0.25 * promised and (level := level + 1) == len(_CAUTION):
+                break
+        return state, evidence
 
     def _leave_out_events(self, state: _State) -> bool:
         """Hold the zones at their readings during events, so that the walls go on with the right heat."""

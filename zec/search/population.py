@@ -93,7 +93,7 @@ class Population:
             children = algorithms.varAnd(parents, self._tools, cxpb=0.9, mutpb=1.0)
         for child in children:
             # A small mutation would never carry a discrete gene to another value.
-            for gene in np.flatnonzero(self.space.discrete):
+            for gene in self.space.discrete_genes:
                 if self.random.random() < 0.3 / self.space.discrete.sum():
                     child[gene] = self.random.choice(self.space.choices(gene))
         return children

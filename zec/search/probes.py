@@ -3,7 +3,7 @@
 Zones held at set-points barely feel each other's genes, so one run can nudge a gene in every zone at once.
 """
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,19 +12,17 @@ from zec.search.course import Course
 from zec.search.space import Space
 from zec.search.tasks import Run, Task
 
-NUDGE = 0.03
-
 
 @dataclass(frozen=True)
 class Probe:
-    """Causes that are nudged in one run, and for each measured zone the cause that its response is put down to."""
+    """Causes that are nudged in one run, and the one that each measured zone's response is put down to."""
 
     members: tuple[int, ...]
     owner: np.ndarray
 
 
 class Layout:
-    """Which measured zones feel what. A zone without a sensor floats, so it passes all on to its neighbours."""
+    """Which measured zones feel what. A zone with no sensor floats, and passes all on to its neighbours."""
 
     def __init__(self, measured: Sequence[str], neighbours: Mapping[str, Collection[str]]) -> None:
         self.column = {zone: at for at, zone in enumerate(measured)}
@@ -53,6 +51,16 @@ class Layout:
 
     def setpoint_probes(self) -> list[Probe]:
         return self._share_runs({zone: (None, felt) for zone, felt in enumerate(self.adjacent)})
+
+    def floating_probes(self, space: Space) -> list[Probe]:
+        """For the genes and then the offsets. Floating zones feel all that they are joined to."""
+        own = [self.reached(gene.zones) for gene in space.genes] + self.adjacent
+        return self._share_runs({at: (None, self._joined(felt)) for at, felt in enumerate(own)})
+
+    def _joined(self, zones: frozenset[int]) -> frozenset[int]:
+        while (wider := zones.union(*(self.adjacent[zone] for zone in zones))) != zones:
+            zones = wider
+        return zones
 
     def _share_runs(self, causes: Mapping[int, tuple[Hashable, frozenset[int]]]) -> list[Probe]:
         """Greedy colouring: causes of one kind share a run if no zone feels two of them."""
@@ -84,20 +92,33 @@ def by_cause(responses: np.ndarray, probes: Sequence[Probe], causes: int) -> np.
     return columns
 
 
+def slopes(
+    run: Callable[[np.ndarray], Run],
+    start: np.ndarray,
+    nudges: np.ndarray,
+    sizes: np.ndarray,
+    probes: Sequence[Probe],
+) -> Task[np.ndarray | None]:
+    """The change of a run's result for each probe, per unit of its causes: (probes, steps, zones).
+
+    A probe's causes go from `start` to their `nudges`, which are `sizes` away. One that fails says nothing.
+    """
+    nudged = (np.where(np.isin(np.arange(len(start)), probe.members), nudges, start) for probe in probes)
+    base, *results = yield [run(each) for each in (start, *nudged)]
+    if base is None:
+        return None
+    found = np.zeros((len(probes), *base.shape))
+    for slope, probe, result in zip(found, probes, results, strict=True):
+        if result is not None:
+            slope[:] = (result - base) / sizes[probe.owner]
+    return found
+
+
 def load_slopes(
     space: Space, point: np.ndarray, course: Course, probes: Sequence[Probe]
 ) -> Task[np.ndarray | None]:
-    """How the load changes with each probe's genes, in W per unit of the box: (probes, steps, zones).
-
-    It takes one run more than there are probes. A probe whose run fails says nothing.
-    """
-    nudge = np.where(point > 0.5, -NUDGE, NUDGE)
-    nudged = (point + nudge * np.isin(np.arange(len(space)), probe.members) for probe in probes)
-    load, *results = yield [Run(space.values(each), course) for each in (point, *nudged)]
-    if load is None:
-        return None
-    slopes = np.zeros((len(probes), *load.shape))
-    for slope, probe, result in zip(slopes, probes, results, strict=True):
-        if result is not None:
-            slope[:] = (result - load) / nudge[probe.owner]
-    return slopes
+    """How the load changes with each probe's genes, in W per unit of the box."""
+    nudges = space.nudges(point)
+    return slopes(
+        lambda at: Run(space.values(at), course), point, nudges, space.step_to(point, nudges), probes
+    )

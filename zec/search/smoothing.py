@@ -13,12 +13,12 @@ _SETTLING_HOURS = 0.4
 _EXACT_KELVIN = 0.004
 
 
-def noise_level(readings: np.ndarray) -> float:
-    """The standard deviation of a sensor's noise and rounding, K."""
-    if len(readings) < 8:
+def noise_level(readings: np.ndarray, stretch: np.ndarray) -> float:
+    """The standard deviation of a sensor's noise and rounding, K. `stretch` counts the plant's switches."""
+    # Third differences hold next to none of a room's own course, but for the largest: sun, doors, lights.
+    jumps = np.sort(np.abs(np.diff(readings, 3))[stretch[3:] == stretch[:-3]])
+    if len(jumps) < 5:
         return 0.0
-    # Third differences hold next to none of a room's own course; the largest are the plant switching.
-    jumps = np.sort(np.abs(np.diff(readings, 3)))
     calm = jumps[: int(0.8 * len(jumps))]
     # 0.662 is the root mean square of the inner 80% of a standard normal.
     noise = np.sqrt(np.mean(calm**2) / 20) / 0.662
@@ -33,16 +33,16 @@ def smooth(hours: np.ndarray, readings: np.ndarray, free: np.ndarray, steps_per_
     NaN where there are too few readings, and everywhere if they are free of noise.
     """
     result = np.full(len(free), np.nan)
-    noise = noise_level(readings)
+    position = hours * steps_per_hour
+    switches = [0, *(np.flatnonzero(np.diff(free)) + 1).tolist(), len(free)]
+    noise = noise_level(readings, np.searchsorted(switches, position - 1e-6))
     if noise < _EXACT_KELVIN:
         return result
-    position = hours * steps_per_hour
-    switches = [0, *(np.flatnonzero(np.diff(free)) + 1), len(free)]
     for first, end in pairwise(switches):
         # Floating goes on from the last held reading, but the plant may start with a jump.
         opens = first - 1e-6 if free[first] else first + 1 - 1e-6
         inside = (position >= opens) & (position <= end + 1e-6)
-        if np.ptp(position[inside]) > 0.5 if inside.sum() >= 2 and end - first >= 2 else False:
+        if inside.sum() >= 2 and end - first >= 2 and np.ptp(position[inside]) > 0.5:
             nodes = position[inside] - first
             result[first:end] = _spline(nodes, readings[inside], end - first, noise, steps_per_hour)[1:]
     return result
@@ -72,7 +72,7 @@ def _spline(
 
 
 def fill_gaps(temperature: np.ndarray) -> np.ndarray:
-    """Set-points for the gaps, (steps, zones): a zone keeps its distance from the zones that have readings."""
+    """Set-points for the gaps, (steps, zones): a zone keeps its distance from those with readings."""
     known = ~np.isnan(temperature)
     steps = np.arange(len(temperature))
     some = known.any(axis=1)

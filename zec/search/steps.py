@@ -37,21 +37,23 @@ def allowed_step(
 ) -> np.ndarray:
     """The best step to an allowed point, no gene moving further than `reach`.
 
-    Unknowns beyond the genes are unbounded. Discrete genes are rounded one by one, and the rest make up for it.
+    Unknowns beyond the genes are unbounded. Discrete genes are rounded one by one; the rest make up for it.
     """
     genes = len(space)
     lower, upper = np.full(len(slope), -np.inf), np.full(len(slope), np.inf)
     reaches = np.where(space.discrete, 1, reach) * space.visible
-    lower[:genes], upper[:genes] = np.maximum(-point, -reaches), np.minimum(1 - point, reaches)
+    lower[:genes], upper[:genes] = (
+        space.step_to(point, np.clip(point + side * reaches, 0, 1)) for side in (-1, 1)
+    )
     step = bounded_minimum(curvature, slope, lower, upper)
-    for gene in np.flatnonzero(space.discrete):
-        lower[gene] = upper[gene] = space.snap(point + step[:genes])[gene] - point[gene]
+    for gene in space.discrete_genes:
+        lower[gene] = upper[gene] = space.step_to(point, space.snap(space.ahead(point, step[:genes])))[gene]
         step = bounded_minimum(curvature, slope, lower, upper)
     return step
 
 
 def independent_blocks(days: Sequence[np.ndarray]) -> np.ndarray:
-    """Labels from each period's days. Three or more periods are set against each other; fewer are cut into days."""
+    """From each period's days. Three or more periods are set against each other; fewer are cut into days."""
     return np.concatenate([day * (len(days) < 3) + 100_000 * period for period, day in enumerate(days)])
 
 
@@ -100,12 +102,19 @@ class Evidence:
 
         return replace(self, offset_spread=float(min(spreads, key=deviance)))
 
-    def joined(self, others: Sequence["Evidence"], at: np.ndarray) -> "Evidence":
-        """The evidence of several periods, around one point."""
-        parts = [self, *others]
-        residuals = [part.residuals + part.jacobian @ (at - part.point) for part in parts]
-        blocks = independent_blocks([part.blocks for part in parts])
-        return Evidence(at, np.vstack([part.jacobian for part in parts]), np.concatenate(residuals), blocks)
+    @classmethod
+    def joined(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        """The evidence of several periods around one point."""
+        jacobian, residuals = (
+            np.vstack([p.jacobian for p in parts]),
+            np.concatenate([p.residuals for p in parts]),
+        )
+        return cls(parts[0].point, jacobian, residuals, independent_blocks([part.blocks for part in parts]))
+
+    def at(self, space: Space, point: np.ndarray) -> "Evidence":
+        """Carried over to another point, of genes alone."""
+        residuals = self.residuals + self.jacobian @ space.step_to(self.point, point)
+        return Evidence(point, self.jacobian * space.stretch(self.point, point), residuals, self.blocks)
 
     def weighed(self, root_weights: np.ndarray) -> "Evidence":
         return replace(self, root_weights=root_weights)
@@ -141,19 +150,21 @@ class LoadModel:
             left = residuals - jacobian @ np.linalg.solve(*evidence.posterior(space))
         return evidence
 
-    def moved(self, point: np.ndarray, residuals: np.ndarray) -> "LoadModel":
+    def moved(self, space: Space, point: np.ndarray, residuals: np.ndarray) -> "LoadModel":
         """The model at another point, with each zone's row corrected by Broyden's rule."""
-        step = point - self.point
+        step = space.step_to(self.point, point)
         # Schubert's form: a row changes only for the genes that it feels, in proportion to how much.
         shares = self.jacobian**2 * step
         surprise = residuals - self.residuals - self.jacobian @ step
         norms = shares @ step
         correction = shares * (surprise / (norms + 0.1 * np.mean(norms) + 1e-30))[:, None]
-        return LoadModel(point, residuals, self.jacobian + correction, self.days)
+        return LoadModel(
+            point, residuals, (self.jacobian + correction) * space.stretch(self.point, point), self.days
+        )
 
 
 def prior(space: Space, at: np.ndarray, offset_spread: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
-    """The curvature and the slope at `at` of the pull towards the user's own values, and towards no offsets."""
+    """The curvature and the slope at `at` of the pull towards the user's own values and no offsets."""
     offsets = len(at) - len(space)
     precision = np.r_[np.full(len(space), PRIOR_SPREAD), np.full(offsets, offset_spread)] ** -2
     return np.diag(precision), precision * (at - np.r_[space.start, np.zeros(offsets)])

@@ -13,10 +13,10 @@ from filelock import FileLock, Timeout
 
 from zec.errors import InputError
 from zec.files import csv_text, write_atomically
-from zec.store.run import BEST, CALIBRATION, FORMAT, MANIFEST, REPORT, RESULTS, read_manifest
+from zec.store.run import BEST, CALIBRATION, FORMAT, MANIFEST, REPORT, RESULTS, Run, Table, read_manifest
 
 _LOCK = ".lock"
-_TABLES = "ranking zones models parameters offsets correlations by_index uncalibrated building temperatures demand left_out meters"
+_TABLES = [name for name, member in vars(Run).items() if isinstance(member, Table)]
 # The manifest goes last, so that a move that was cut short is taken up again.
 _RESULTS = (
     "inputs",
@@ -27,7 +27,7 @@ _RESULTS = (
     REPORT,
     CALIBRATION,
     RESULTS,
-    *(f"{name}.csv" for name in _TABLES.split()),
+    *(f"{name}.csv" for name in _TABLES),
     MANIFEST,
 )
 
@@ -129,7 +129,7 @@ class Folder:
         tables: Mapping[str, pd.DataFrame],
         best: bytes,
     ) -> None:
-        for name in _TABLES.split():
+        for name in _TABLES:
             self._write(f"{name}.csv", csv_text(tables[name]))
         self._write(BEST, best)
         self._write(CALIBRATION, _json(calibration))

@@ -49,7 +49,7 @@ def describe(
         for path in places:
             if path.is_relative_to(config.output.resolve()):
                 raise InputError(
-                    f"{path}: this input lies inside the output folder. Copy it elsewhere, or name another output."
+                    f"{path}: this input lies inside the output folder. Copy it out, or name another output."
                 )
     manifest = {
         "kind": kind,

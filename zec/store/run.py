@@ -54,48 +54,54 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(
-            f"{folder}: this is not a run folder, as it has no {MANIFEST}. Name the `output` of a calibration."
+            f"{folder}: this is not a run folder, as it has no {MANIFEST}. Name a calibration's output."
         )
     manifest = read_json(path)
     if type(manifest["format"]) is not int or manifest["format"] < 1:
         raise damaged(path, "its format is no version number")
     if manifest["format"] > FORMAT:
         raise InputError(
-            f"{path}: the folder has format {manifest['format']}, and this zec reads up to {FORMAT}. Upgrade zec."
+            f"{path}: its format is {manifest['format']}, and this zec reads up to {FORMAT}. Upgrade zec."
         )
     return manifest
 
 
-def _table(name: str, meaning: str) -> Any:
-    def read(run: "Run") -> pd.DataFrame:
-        path = run.path / f"{name}.csv"
+class Table:
+    """A CSV file of the folder, named like its attribute of `Run` and read when first used."""
+
+    def __init__(self, meaning: str) -> None:
+        self.__doc__ = meaning
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, run: "Run | None", owner: type) -> Any:
+        if run is None:
+            return self
+        path = run.path / f"{self.name}.csv"
         try:
-            return read_csv(path, _TEXT_COLUMNS)
+            table = vars(run)[self.name] = read_csv(path, _TEXT_COLUMNS)
         except (OSError, ValueError) as error:
             raise damaged(path, error) from None
-
-    read.__doc__ = meaning
-    return cached_property(read)
+        return table
 
 
 class Run:
     """The results in a folder. Each table is a DataFrame, read when first used."""
 
-    ranking = _table("ranking", "Every model's energy and indices on the checking period, best first.")
-    zones = _table("zones", "The indices of each model in each zone.")
-    models = _table("models", "Every kept model's energy on its own periods, and its values.")
-    parameters = _table("parameters", "The chosen model's genes, with their 90% intervals.")
-    offsets = _table("offsets", "Each sensor's estimated offset.")
-    correlations = _table("correlations", "How each index correlates with the p-factor and with energy.")
-    by_index = _table("by_index", "The first models by each index, beside their energy rank.")
-    uncalibrated = _table(
-        "uncalibrated", "The user's own model's indices: the weighted mean, then each zone."
-    )
-    building = _table("building", "Heat transfer coefficient, time constant and demand, before and after.")
-    temperatures = _table("temperatures", "The checking period, by step and zone, measured and simulated.")
-    demand = _table("demand", "Accumulated heating and cooling at the measured temperatures, by hour.")
-    left_out = _table("left_out", "Readings that were not used, and why.")
-    meters = _table("meters", "Heating demand against the heat meters. Empty if there are none.")
+    ranking = Table("ranking", "Every model's energy and indices on the checking period, best first.")
+    zones = Table("zones", "The indices of each model in each zone.")
+    models = Table("models", "Every kept model's energy on its own periods, and its values.")
+    parameters = Table("parameters", "The chosen model's genes, with their 90% intervals.")
+    offsets = Table("offsets", "Each sensor's estimated offset.")
+    correlations = Table("correlations", "How each index correlates with the p-factor and with energy.")
+    by_index = Table("by_index", "The first models by each index, beside their energy rank.")
+    uncalibrated = Table("uncalibrated", "The user's own model's indices: the weighted mean, then each zone.")
+    building = Table("building", "Heat transfer coefficient, time constant and demand, before and after.")
+    temperatures = Table("temperatures", "The checking period, by step and zone, measured and simulated.")
+    demand = Table("demand", "Accumulated heating and cooling at the measured temperatures, by hour.")
+    left_out = Table("left_out", "Readings that were not used, and why.")
+    meters = Table("meters", "Heating demand against the heat meters. Empty if there are none.")
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-INDOORS, OUTDOORS = (10.0, 20.0), 0.0
+INDOORS, OUTDOORS = (20.0, 10.0), 0.0
 """The step test's temperatures, °C: low enough that no window opens and no shade closes."""
 QUANTITIES = {
     "heat_transfer_coefficient": "W/K",
@@ -19,15 +19,14 @@ QUANTITIES = {
 def step_response(load: np.ndarray | None) -> tuple[float, float]:
     """The heat transfer coefficient, W/K, and the time constant, h, from a step test's hourly loads.
 
-    The second week less the first leaves the step's own response, as schedules repeat and gains cancel.
+    The later weeks less the first leave the step's own response, as schedules repeat and gains cancel.
     What it settles to is the coefficient; what it takes beyond that is the heat that the building stores.
     """
     if load is None:
         return np.nan, np.nan
-    before, after = load.sum(axis=1).reshape(2, -1)
-    response = (after - before) / (INDOORS[1] - INDOORS[0])
-    coefficient = response[-24:].mean()
-    # Airflows follow their schedules, so whole days are compared with the last.
+    weeks = load.sum(axis=1).reshape(3, -1)
+    response = (weeks[1:] - weeks[0]).ravel() / (INDOORS[1] - INDOORS[0])
+    coefficient = response[-7 * 24 :].mean()
     return float(coefficient), float((response - coefficient).sum() / coefficient)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from zec.inputs.campaign import Campaign
+from zec.inputs.measurements import Readings
 from zec.model.building import Building
 from zec.search.course import Course
 from zec.validation.ranking import Ranking
@@ -94,8 +95,8 @@ def accumulated_demand(
     return pd.concat(parts, ignore_index=True)
 
 
-def left_out(campaign: Campaign, unexplained: Sequence[Mapping[str, str]]) -> pd.DataFrame:
-    rows = [(s.zone, s.first.isoformat(), s.last.isoformat(), s.reason) for s in campaign.readings.left_out]
+def left_out(readings: Readings, unexplained: Sequence[Mapping[str, str]]) -> pd.DataFrame:
+    rows = [(s.zone, s.first.isoformat(), s.last.isoformat(), s.reason) for s in readings.left_out]
     rows += [(s["zone"], s["first"], s["last"], UNEXPLAINED) for s in unexplained]
     return pd.DataFrame(rows, columns=["zone", "first", "last", "reason"])
 

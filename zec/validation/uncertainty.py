@@ -51,8 +51,8 @@ class Posterior:
             below, inside = normal.cdf(0), normal.cdf(1) - normal.cdf(0)
             low, high = (normal.inv_cdf(below + inside * (1 + side * LEVEL) / 2) for side in (-1, 1))
             ends.append((min(low, centre), max(high, centre)))
-        low, high = (self.space.values(self.space.snap(side)) for side in np.transpose(ends))
-        return low, high
+        lows, highs = (self.space.values(self.space.snap(side)) for side in np.transpose(ends))
+        return lows, highs
 
     def trade_offs(self) -> list[tuple[int, int, float]]:
         """Pairs of genes that can make up for each other, with their correlation, the closest first."""
@@ -71,7 +71,7 @@ class Posterior:
         return [self.space.values(self.space.snap(point)) for point in inside]
 
 
-def estimate(space: Space, evidence: Evidence) -> Posterior:
+def estimate(space: Space, evidence: Evidence, excess: float = 1.0) -> Posterior:
     """The posterior around the fitted point, widened by whatever the periods or days disagree on."""
     genes, unknowns = len(space), len(evidence.point)
     prior_curvature, _ = prior(space, evidence.point, evidence.offset_spread)
@@ -79,6 +79,7 @@ def estimate(space: Space, evidence: Evidence) -> Posterior:
     fixing = np.zeros((unknowns, unknowns))
     fixing[hidden, hidden] = 1e12
     overall, own = _disagreement(evidence, prior_curvature + fixing)
+    overall, own = overall * excess**2, own * excess**2
     information = _discounted(evidence.curvature) / overall
     covariance, gains_factor = np.linalg.inv(information + prior_curvature + fixing), None
     if len(hidden):
@@ -112,7 +113,7 @@ def _discounted(curvature: np.ndarray) -> np.ndarray:
 
 
 def _disagreement(evidence: Evidence, prior_curvature: np.ndarray) -> tuple[float, np.ndarray]:
-    """By what factor the blocks' pulls on the unknowns vary more than their errors allow: overall, and each."""
+    """How much more the blocks' pulls vary than their errors allow: overall, and for each unknown."""
     covariance = np.linalg.inv(evidence.curvature + prior_curvature)
     seen, expected = np.zeros((2, len(covariance)))
     for block in np.unique(evidence.blocks):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 GOOD_KELVIN, POOR_KELVIN = 0.5, 1.0
-"""Limits on the root mean square of all zones' errors, on checking data that did not choose the model."""
+"""Limits on the root mean square of all zones' errors, on data that did not choose the model."""
 CLOSE_KELVIN = 0.1
 """A fit this close leaves no room for a wrong clock."""
 _BETTER = 0.9
@@ -39,9 +39,18 @@ def clock_shift(measured: np.ndarray, simulated: np.ndarray, steps_per_hour: int
 
 def clock_advice(shift: int) -> str:
     return (
-        f"Clock: the readings fit the model clearly better if moved {abs(shift)} h {'earlier' if shift > 0 else 'later'}. "
-        "Check `timezone`, `measurements.timezone`, the hours in `hvac` and the weather file's time zone."
+        f"Clock: the readings fit the model clearly better if moved {abs(shift)} h "
+        f"{'earlier' if shift > 0 else 'later'}. Check `timezone`, `measurements.timezone`, the hours in "
+        "`hvac` and the weather file's time zone."
     )
+
+
+_WORDING = {
+    "good": ("The fit is good", "Use best.idf. Quote only those of its values that the data identified."),
+    "fair": ("The fit is fair", "best.idf is better than your own model. The likely causes may improve it."),
+    "poor": ("The fit is poor", "Do not rely on best.idf yet. Look into the likely causes, and run again."),
+    "no better": ("The calibrated model is no better than your own", "Keep your own model for now."),
+}
 
 
 def judge(
@@ -50,50 +59,44 @@ def judge(
     """`bias` is measured less simulated over the checking period, K. `on_bound` names genes."""
     error, before = summary["fair"]["zone_rmse"], summary["uncalibrated"]["zone_rmse"]
     error = summary["best"]["zone_rmse"] if error is None else error
-    against = f"rooms are {error:.2f} K off on days that it never saw"
-    against += "" if before is None else f", against {before:.2f} K before calibration"
     if before is not None and error > _BETTER * before:
-        level, opening = "no better", "The calibrated model is no better than your own"
+        level = "no better"
     elif error > POOR_KELVIN:
-        level, opening = "poor", "The fit is poor"
-    elif error > GOOD_KELVIN or shift:
-        level, opening = "fair", "The fit is fair"
+        level = "poor"
     else:
-        level, opening = "good", "The fit is good"
+        level = "fair" if error > GOOD_KELVIN or shift else "good"
     doubtful = level != "good" and (error > GOOD_KELVIN / 2 or bool(shift))
 
     causes = [clock_advice(shift)] if shift else []
     if factor := calibration["gains_factor"]:
         causes.append(
-            f"Internal gains: about {factor:.2g} times the model's would fit better, so the intervals were widened. "
-            "Check people, lights and equipment, or add `internal_gains` to `parameters`."
+            f"Internal gains: about {factor:.2g} times the model's would fit better, so the intervals were "
+            "widened. Check people, lights and equipment, or add `internal_gains` to `parameters`."
         )
     if on_bound and (doubtful or len(on_bound) > len(calibration["genes"]) / 5):
-        named = "; ".join(on_bound[:4]) + ("; …" if len(on_bound) > 4 else "")
         causes.append(
-            f"Ranges: {len(on_bound)} genes end on a bound ({named}). Widen the ranges, or look for what they make up for."
+            f"Ranges: {len(on_bound)} of the parameters reached a bound ({'; '.join(on_bound[:4])}"
+            f"{'; …' * (len(on_bound) > 4)}). Widen the ranges, or look for what these make up for."
         )
     if doubtful:
-        side = (
-            f"the rooms are {abs(bias):.1f} K {'warmer' if bias > 0 else 'colder'} than the model. "
-            if abs(bias) > error / 2
-            else ""
+        causes += _usual_suspects(bias if abs(bias) > error / 2 else 0, bool(shift), bool(on_bound))
+    opening, advice = _WORDING[level]
+    headline = f"{opening}: on days kept apart for checking, the rooms are {error:.2f} K off"
+    headline += "." if before is None else f", against {before:.2f} K before calibration."
+    return {"level": level, "headline": headline, "causes": causes, "advice": advice}
+
+
+def _usual_suspects(bias: float, clock_named: bool, ranges_named: bool) -> list[str]:
+    side = f" The rooms are {abs(bias):.1f} K {'warmer' if bias > 0 else 'colder'} than the model."
+    causes = [
+        "HVAC: heating or cooling may have run in hours that `hvac` declares free." + side * bool(bias),
+        "Weather: the file may not be that of the site and of these dates.",
+    ]
+    if not clock_named:
+        causes.append("Clock: no shift by whole hours stands out, but check the time zones all the same.")
+    if not ranges_named:
+        causes.append(
+            "Ranges: `parameters` may lack what differs, such as `window_opening`, `solar_gain` or "
+            "`internal_gains`."
         )
-        causes += [
-            f"HVAC: {side}Heating or cooling may have run in hours that `hvac` declares free.",
-            "Weather: the file may not be that of the site and of these dates.",
-        ]
-        if not shift:
-            causes.append("Clock: no shift by whole hours stands out, but check the time zones all the same.")
-        if not on_bound:
-            causes.append(
-                "Ranges: `parameters` may lack what differs, such as `window_opening`, `solar_gain` or `internal_gains`."
-            )
-    advice = {
-        "good": "Use best.idf. Quote only those of its values that the data identified.",
-        "fair": "best.idf is better than your own model. Work through the likely causes to improve it.",
-        "poor": "Do not rely on best.idf yet. Work through the likely causes, then calibrate again.",
-        "no better": "Keep your own model for now."
-        + (" Work through the likely causes." if doubtful else " It fits well already."),
-    }
-    return {"level": level, "headline": f"{opening}: {against}.", "causes": causes, "advice": advice[level]}
+    return causes

@@ -104,14 +104,6 @@ def refuse_what_needs_a_year(work: Work) -> None:
     """The engine reads a whole year's weather for these, and zec gives it only the days that it simulates."""
     kept = Layout(work.records)
     cause = "it needs the weather of a whole year, and zec simulates from that of a few weeks"
-    foundations = kept.all("Foundation:Kiva")
-    work.refuse(
-        foundations, cause, "In a copy of the model, let its surfaces face Ground or a Site:GroundDomain"
-    )
-    soils = kept.all("Site:GroundTemperature:Undisturbed:FiniteDifference")
-    work.refuse(
-        soils, cause, "In a copy of the model, use Site:GroundTemperature:Undisturbed:KusudaAchenbach"
-    )
     adaptive = [
         group
         for group in kept.all("People")

@@ -66,7 +66,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-class Table:
+class StoredTable:
     """A CSV file of the folder, named like its attribute of `Run` and read when first used."""
 
     def __init__(self, meaning: str) -> None:
@@ -89,19 +89,19 @@ class Table:
 class Run:
     """The results in a folder. Each table is a DataFrame, read when first used."""
 
-    ranking = Table("ranking", "Every model's energy and indices on the checking period, best first.")
-    zones = Table("zones", "The indices of each model in each zone.")
-    models = Table("models", "Every kept model's energy on its own periods, and its values.")
-    parameters = Table("parameters", "The chosen model's genes, with their 90% intervals.")
-    offsets = Table("offsets", "Each sensor's estimated offset.")
-    correlations = Table("correlations", "How each index correlates with the p-factor and with energy.")
-    by_index = Table("by_index", "The first models by each index, beside their energy rank.")
-    uncalibrated = Table("uncalibrated", "The user's own model's indices: the weighted mean, then each zone.")
-    building = Table("building", "Heat transfer coefficient, time constant and demand, before and after.")
-    temperatures = Table("temperatures", "The checking period, by step and zone, measured and simulated.")
-    demand = Table("demand", "Accumulated heating and cooling at the measured temperatures, by hour.")
-    left_out = Table("left_out", "Readings that were not used, and why.")
-    meters = Table("meters", "Heating demand against the heat meters. Empty if there are none.")
+    ranking = StoredTable("Every model's energy and indices on the checking period, best first.")
+    zones = StoredTable("The indices of each model in each zone.")
+    models = StoredTable("Every kept model's energy on its own periods, and its values.")
+    parameters = StoredTable("The chosen model's genes, with their 90% intervals.")
+    offsets = StoredTable("Each sensor's estimated offset.")
+    correlations = StoredTable("How each index correlates with the p-factor and with energy.")
+    by_index = StoredTable("The first models by each index, beside their energy rank.")
+    uncalibrated = StoredTable("The user's own model's indices: the weighted mean, then each zone.")
+    building = StoredTable("Heat transfer coefficient, time constant and demand, before and after.")
+    temperatures = StoredTable("The checking period, by step and zone, measured and simulated.")
+    demand = StoredTable("Accumulated heating and cooling at the measured temperatures, by hour.")
+    left_out = StoredTable("Readings that were not used, and why.")
+    meters = StoredTable("Heating demand against the heat meters. Empty if there are none.")
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)

@@ -114,6 +114,14 @@ def test_conditions_outside_the_baseline_are_named():
     assert result.rows["accumulated_high"].iloc[-1] == result.savings["high"]
 
 
+def test_a_season_that_a_short_baseline_lacks_is_named():
+    bills = BILLS.assign(month=pd.period_range("2023-01", periods=12, freq="M"))[:8]
+    result = quick(
+        bills, pd.DataFrame({"month": ["2024-08", "2024-09"], "cdd": 100, "kwh": 4000}), draws=None
+    )
+    assert "lacks the season in row 1 (2024-09-01)." in result.warnings[-1]
+
+
 def test_a_fit_that_has_not_converged_gives_no_figure(tmp_path):
     with pytest.raises(zec.InputError, match="has not converged"):
         quick(draws=20, output=tmp_path / "out")

@@ -9,6 +9,7 @@ from zec.metering.rows import Rows
 
 _LEAST_TEMPERATURES = 4
 _A_YEAR_OF_BILLS = 12
+_NEARLY_A_YEAR = 330
 
 
 def require_fit_for_baseline(rows: Rows, energy: str, temperature: str | None, settings: Settings) -> None:
@@ -87,10 +88,17 @@ def outside_baseline(
         found[f"'{name}' is outside the baseline's range, {low:g} to {high:g},"] = (column < low) | (
             column > high
         )
+    if baseline.dates is not None and reporting.dates is not None and baseline.days is not None:
+        short = np.ptp(baseline.dates).astype(int) + baseline.days[0] < _NEARLY_A_YEAR
+        seen, months = (
+            dates.astype("datetime64[M]").astype(int) % 12 for dates in (baseline.dates, reporting.dates)
+        )
+        found["the baseline is short of a year and lacks the season"] = short & ~np.isin(months, seen)
     if baseline.daily:
         found["the day of the week is not in the baseline"] = ~np.isin(reporting.weekdays, baseline.weekdays)
     warnings = [
-        f"{reporting.source}: {cause} in {reporting.take(which).listed()}. The model extrapolates there."
+        f"{reporting.source}: {cause} in {reporting.take(which).listed()}. "
+        "The model extrapolates there, so the interval may be too narrow."
         for cause, which in found.items()
         if which.any()
     ]

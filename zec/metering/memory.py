@@ -19,7 +19,7 @@ class Memory:
         self.names = ("rho", "drift")[:size]
         self.low, self.high = np.array([-0.9, -0.5][:size]), np.array([0.98, 0.8][:size])
         # A dozen bills say little about rho, so their prior matters: bills are seldom strongly correlated.
-        self._centre, self._spread = np.array([[0.1], [0.3]] if size == 1 else [[0.4, 0.0], [0.5, 0.35]])
+        self._centre, self._spread = (0.1, 0.3) if size == 1 else (0.4, 0.5)
         gaps = np.diff(steps, prepend=steps[0] - 100_000)
         self._gaps, self._gap_of_row = np.unique(gaps, return_inverse=True)
         self._has_gap = np.eye(len(self._gaps))[self._gap_of_row]
@@ -28,7 +28,9 @@ class Memory:
 
     def log_prior(self, theta: np.ndarray) -> np.ndarray:
         """Inside the bounds `low` and `high`."""
-        return -0.5 * (((theta - self._centre) / self._spread) ** 2).sum(axis=-1)
+        # Drift has a Cauchy prior: it costs a steady building little width, yet follows the data far from 0.
+        drift = np.log1p((theta[..., 1:] / 0.1) ** 2).sum(axis=-1)
+        return -0.5 * ((theta[..., 0] - self._centre) / self._spread) ** 2 - drift
 
     def log_likelihood(self, tries: np.ndarray, residuals: np.ndarray, precision: np.ndarray) -> np.ndarray:
         """Of tries shaped (chains, tries, size), given each chain's residuals and their precision."""

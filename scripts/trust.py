@@ -31,6 +31,7 @@ PERIODS = {
 NO_EFFECT = {"object": "Material", "name": "Gravel", "field": "Visible Absorptance", "range": [0.3, 0.9]}
 PRODUCT = {"object": "Material", "name": "Concrete", "field": "Specific Heat", "range": [650, 1250]}
 TRAPS = [("Gravel", "Visible Absorptance"), ("Concrete", "Specific Heat"), ("Concrete", "Density")]
+FIRST_SEED = 200
 CASES = ("plain", "hourly", "window", "gains")
 # A window of one room, open on a Saturday afternoon of the second period.
 OPEN_WINDOW = """
@@ -128,7 +129,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--buildings", type=int, default=12)
-    parser.add_argument("--first-seed", type=int, default=200)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
     parser.add_argument("--keep", type=int, default=20)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
     main(**vars(parser.parse_args()))

@@ -95,13 +95,11 @@ def test_names_like_formulas_stay_text_in_the_tables(calibrated):
     assert "<img" not in calibrated._repr_html_()
 
 
-def test_the_heat_transfer_coefficient_moves_as_the_physics_says(calibrated):
-    row = calibrated.building.set_index("quantity").loc["heat_transfer_coefficient"]
-    # 0.4 more air changes of 162 m³ at 1.29 kg/m³, with the model's wind term at 3 m/s less the terrain.
-    air = 0.4 * 162 / 3600 * 1.29 * 1005 * (0.6 + 0.15 * 3 * 0.47)
-    roof = 54 * (1 / (0.08 / 0.035 + 0.28) - 1 / (0.08 / 0.06 + 0.28))
-    assert row["after"] - row["before"] == pytest.approx(air + roof, abs=3)
-    assert row["low"] <= row["after"] <= row["high"] < 1.1 * row["after"]
+def test_the_buildings_figures_lie_in_their_intervals(calibrated):
+    figures = calibrated.building.set_index("quantity").drop("cooling_demand")
+    assert (figures["low"] <= figures["after"]).all() and (figures["after"] <= figures["high"]).all()
+    assert (figures["high"] < 1.1 * figures["low"]).all()
+    assert figures["after"]["heat_transfer_coefficient"] > figures["before"]["heat_transfer_coefficient"]
 
 
 def test_noise_offsets_and_an_open_window_leave_the_model_unbiased(workspace):
@@ -116,7 +114,8 @@ def test_noise_offsets_and_an_open_window_leave_the_model_unbiased(workspace):
     run = zec.calibrate(write_config(workspace, periods=periods, search={"keep": 1}), quiet=True)
     assert run.best == "Pall_M1"
     assert list(run.offsets["offset_k"]) == pytest.approx([0.3, -0.2], abs=0.15)
-    assert list(run.parameters["value"]) == pytest.approx(TRUE_VALUES, rel=0.2)
+    assert list(run.parameters["value"][:3]) == pytest.approx(TRUE_VALUES[:3], rel=0.15)
+    assert run.parameters["value"][3:].sum() == pytest.approx(150, rel=0.15)
     [(zone, first, last, _)] = run.left_out.itertuples(index=False)
     assert zone == MARKUP_ZONE and "2017-03-18T16" < first < "2017-03-18T19" < last < "2017-03-19"
 

@@ -153,3 +153,27 @@ def test_help_loads_no_heavy_library():
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
         == "\n"
     )
+
+
+def test_the_stored_config_means_what_the_users_did(workspace):
+    from datetime import date, datetime
+
+    from zec.config.load import load_config, validated
+    from zec.config.settings import Config
+    from zec.store.inputs import describe
+
+    exclude = [{"from": date(2017, 3, 8), "to": datetime(2017, 3, 9, 0, 0), "zones": MARKUP_ZONE}]
+    hvac = {"weekly": {"Mon-Fri": ["07:00-12:00", "22:00-02:00"]}, "holidays": [["2017-04-13", "2017-04-17"]]}
+    config = load_config(
+        write_config(workspace, hvac=hvac, measurements={"files": "log*s.csv", "exclude": exclude})
+    )
+    manifest, contents = describe(config, {}, "calibration")
+    stored = validated(Config, json.loads(json.dumps(manifest["config"])), workspace / "run/run.json")
+    assert stored.measurements.files == (workspace / "run/inputs/loggers.csv",)
+    assert contents["inputs/loggers.csv"] == (workspace / "loggers.csv").read_bytes()
+    assert stored.measurements.exclude == config.measurements.exclude
+    assert (stored.hvac, stored.periods, stored.parameters) == (
+        config.hvac,
+        config.periods,
+        config.parameters,
+    )

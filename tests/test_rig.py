@@ -15,6 +15,7 @@ from zec.engine.cache import Engine
 from zec.engine.pool import Pool
 from zec.model.building import load_building
 from zec.project import Project
+from zec.validation.building import INDOORS, OUTDOORS, step_response
 
 
 @pytest.fixture(scope="module")
@@ -148,3 +149,20 @@ def test_a_kiva_foundation_runs(office, engine, tmp_path):
     text += "ExposedPerimeterFraction,,0.7;"
     (tmp_path / "kiva.idf").write_text(text)
     assert 5 < watts(bench, Model.of(load_building(tmp_path / "kiva.idf")), course) < 500
+
+
+def test_the_step_test_measures_an_added_airflow_and_an_added_capacity(office, engine, tmp_path):
+    bench, _, course = true_model(office / "config.yaml", engine)
+    own = (office / "office.idf").read_text()
+    leaky = own + f"ZoneInfiltration:DesignFlowRate,Leak,{FORMULA_ZONE},Always,Flow/Zone,0.02;"
+    heavy = own.replace("4,                   !- Temperature Capacity", "14, !")
+    figures = []
+    for text in (own, leaky, heavy):
+        (tmp_path / "model.idf").write_text(text)
+        job = bench.step_test(
+            Model.of(load_building(tmp_path / "model.idf")), course.window.period.first, INDOORS, OUTDOORS
+        )
+        coefficient, hours = step_response(*bench.run([job]))
+        figures.append((coefficient, coefficient * hours))
+    assert figures[1][0] - figures[0][0] == pytest.approx(0.02 * 1.28 * 1006, rel=0.03)
+    assert figures[2][1] - figures[0][1] == pytest.approx(10 * 162 * 1.21 * 1010 / 3600, rel=0.06)

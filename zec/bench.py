@@ -84,7 +84,7 @@ class Bench:
                 self._mirrors_matter[key] = self._try_without_mirrors(building, diagnostics)
             if not self._mirrors_matter[key]:
                 diagnostics |= {NO_DETACHED_MIRRORS}
-        return Rig.around(building, envelope, held, self.operative, diagnostics)
+        return Rig.around(building, envelope, held, self.operative, diagnostics, self.measured)
 
     def _try_without_mirrors(self, building: Building, diagnostics: frozenset[str]) -> bool:
         """Whether it matters that the engine gives each detached shade a back.
@@ -155,8 +155,7 @@ class Bench:
             period.lead_in * 24 * steps,
         )
         simulation = Simulation(model.fill(envelope + rig.text(period.start, period.last, steps)), scenario)
-        copies = _multipliers(model.building, names)
-        return Job(simulation, 1.0 if temperatures else np.r_[copies, -copies])
+        return Job(simulation, 1.0 if temperatures else _signs(model.building, names))
 
     def step_test(self, model: Model, first: date, indoors: tuple[float, float], outdoors: float) -> Job:
         """Hourly loads in steady weather: a week at the first indoor temperature, then two at the second.
@@ -179,12 +178,12 @@ class Bench:
             1,
             rig.schedules,
             np.hstack([set_points, np.ones_like(set_points)]),
-            tuple((LOAD, zone) for zone in held),
+            tuple(product(DELIVERED, held)),
             7 * 24,
         )
         return Job(
             Simulation(model.fill(envelope + rig.text(first, last, 1)), scenario),
-            _multipliers(model.building, held),
+            _signs(model.building, held),
         )
 
 
@@ -197,3 +196,8 @@ def _reads_climate(building: Building) -> bool:
 def _multipliers(building: Building, zones: Sequence[str]) -> np.ndarray:
     by_name = {zone.name: zone.multiplier for zone in building.zones}
     return np.array([by_name[zone] for zone in zones], float)
+
+
+def _signs(building: Building, zones: Sequence[str]) -> np.ndarray:
+    """The factors for delivered heating and then cooling."""
+    return np.outer([1, -1], _multipliers(building, zones)).ravel()

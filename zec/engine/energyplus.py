@@ -1,9 +1,9 @@
 """One EnergyPlus run inside this process, driven step by step through the engine's own API."""
 
 import faulthandler
+import os
 import platform
 import re
-import sys
 import tempfile
 import threading
 import time
@@ -88,9 +88,14 @@ class _Driver:
             self.rows.append(list(map(self.library.getVariableValue, repeat(self.state), self.variables)))
 
 
+@cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
+
+
 def _watch(patience: float) -> None:
     """End this process unless called again in time: nothing else can stop an engine that hangs."""
-    faulthandler.dump_traceback_later(patience, exit=True, file=sys.__stderr__ or 2)
+    faulthandler.dump_traceback_later(patience, exit=True, file=_nowhere())
 
 
 def simulate(simulation: Simulation, scratch: Path | None, patience: float) -> tuple[Outcome, float]:

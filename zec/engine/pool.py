@@ -79,6 +79,7 @@ class Pool:
         self._exit.enter_context(warnings.catch_warnings())
         # The engine leaks, so joblib renews its workers now and then.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        warnings.filterwarnings("ignore", r"\d+ tasks (which were still|have been successfully)")
         return self
 
     def __exit__(self, *_: object) -> None:

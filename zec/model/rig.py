@@ -65,12 +65,17 @@ class Rig:
         held: Sequence[str],
         operative: bool,
         diagnostics: frozenset[str],
+        measured: Sequence[str] = (),
     ) -> tuple[str, Self]:
-        """The envelope less the settings that the rig takes over, and the rig."""
+        """The envelope less the settings that the rig takes over, and the rig.
+
+        If no zone is held and none has a thermostat, the `measured` zones, or else all, get a usual one.
+        """
         controls = [
             Control(zone.name, zone.heating_schedule, zone.cooling_schedule) for zone in building.zones
         ]
-        conditioned = [zone for zone in controls if zone.name in held or _has_thermostat(zone)] or controls
+        conditioned = [zone for zone in controls if zone.name in held or _has_thermostat(zone)]
+        conditioned = conditioned or [zone for zone in controls if zone.name in measured] or controls
         settings = "".join(_SETTINGS.findall(envelope))
         return _SETTINGS.sub("", envelope), cls(
             settings, tuple(conditioned), tuple(held), operative, diagnostics

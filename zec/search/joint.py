@@ -25,9 +25,9 @@ _CAUTION = ((0, 0.3), (0.001, 0.12), (0.03, 0.04))
 """The damping and the reach of a step. One that disappoints is followed by a more cautious one."""
 _NOT_WORTH_A_STEP = 1.0
 """A gain in the sum of squares that moving a single gene by its own standard deviation would undo."""
-_SETTLED = 0.06
+_SETTLED = 0.05
 """A round that moves no gene further than this, in the unit box, needs no new probes."""
-_OFFSET_SPREADS = np.geomspace(0.003, 0.3, 13)
+_OFFSET_SPREADS = np.geomspace(0.003, 0.25, 13)
 """How far apart the sensors of one campaign may be, K. The data chooses among these."""
 
 
@@ -124,28 +124,25 @@ class JointSearch:
         jacobian = np.vstack([j[at] for j, at in zip(jacobians, scored, strict=True)])
         residuals = np.concatenate([error[at] for error, at in zip(state.errors, scored, strict=True)])
         blocks = independent_blocks([np.nonzero(at)[0] // 24 for at in scored])
-        left = state.errors
-        for _ in range(3):
-            root = np.sqrt(
-                np.concatenate([w[at] for w, at in zip(errors.weights(left), scored, strict=True)])
+        left, doubt = state.errors, 1.0
+        for _ in range(4):
+            weights = [weight[at] for weight, at in zip(errors.weights(left), scored, strict=True)]
+            root = np.sqrt(np.concatenate(weights) / doubt)
+            evidence = Evidence(
+                state.unknowns, jacobian * root[:, None], residuals * root, blocks, root_weights=root
             )
-            evidence = Evidence(state.unknowns, jacobian * root[:, None], residuals * root, blocks)
             evidence = evidence.with_likeliest_offsets(self.space, _OFFSET_SPREADS)
             step = allowed_step(
                 self.space, state.unknowns[: self.genes], *evidence.posterior(self.space), reach=0.3
             )
             left = [error + j @ step for error, j in zip(state.errors, jacobians, strict=True)]
-        return evidence.weighed(root)
+            # Periods that contradict each other count for less against the user's own values.
+            doubt = max(1.0, doubt * evidence.disagreement(self.space, step)[0])
+        return evidence
 
     def _descend(self, state: _State, jacobians: Sequence[np.ndarray]) -> Task[tuple[_State, Evidence]]:
         """Steps on one set of probes, for as long as they bring what they promise."""
-        space, genes, probed = self.space, self.genes, state.unknowns
-
-        def weigh(at: _State) -> Evidence:
-            stretch = np.r_[space.stretch(probed[:genes], at.unknowns[:genes]), np.ones(self.zones)]
-            return self._evidence(at, [jacobian * stretch for jacobian in jacobians])
-
-        evidence = weigh(state)
+        space, genes, evidence = self.space, self.genes, self._evidence(state, jacobians)
         level = 0
         for _ in range(_STEPS_PER_ROUND):
             damping, reach = _CAUTION[level]
@@ -159,7 +156,7 @@ class JointSearch:
             cost = evidence.cost(space, state.unknowns, state.errors)
             gained = cost - evidence.cost(space, trial.unknowns, trial.errors) if trial else -np.inf
             if trial and gained > 0:
-                state, evidence = trial, weigh(trial)
+                state, evidence = trial, self._evidence(trial, jacobians)
             if gained < 0.25 * promised and (level := level + 1) == len(_CAUTION):
                 break
         return state, evidence

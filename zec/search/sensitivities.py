@@ -8,9 +8,11 @@ from zec.search.admittance import Admittance
 from zec.search.course import Course
 from zec.search.probes import Layout, by_cause, load_slopes, slopes
 from zec.search.space import Space
+from zec.search.steps import robust_scale
 from zec.search.tasks import Run, Task, together
 
 _OFFSET_NUDGE_KELVIN = 0.1
+_ROUGH_KELVIN = 0.22
 _WORTH_EXACTNESS = 2.5
 """Probing each unknown alone may take this many times the runs of the way through the loads."""
 _DERIVED_EXCESS = 1.25
@@ -37,7 +39,9 @@ class Sensitivities:
         point, offsets = np.split(unknowns, [len(self.space)])
         course = course.less(offsets)
         by_step = yield from (
-            self._derive(point, course, temperature) if self.derived else self._probe(point, course)
+            self._derive(point, course, temperature)
+            if self.derived
+            else self._probe(point, course, temperature)
         )
         if by_step is None:
             return None
@@ -50,14 +54,19 @@ class Sensitivities:
         jacobian[..., len(point) :] += np.eye(zones)
         return jacobian
 
-    def _probe(self, point: np.ndarray, course: Course) -> Task[Iterable[np.ndarray] | None]:
+    def _probe(
+        self, point: np.ndarray, course: Course, temperature: np.ndarray
+    ) -> Task[Iterable[np.ndarray] | None]:
         genes, offsets = len(point), np.zeros(course.measured.shape[1])
 
         def run(unknowns: np.ndarray) -> Run:
             shifted = course.coarse.less(unknowns[genes:]) if unknowns[genes:].any() else course.coarse
             return Run(self.space.values(unknowns[:genes]), shifted, floating=True)
 
-        nudges, raised = self.space.nudges(point), offsets + _OFFSET_NUDGE_KELVIN
+        # Temperatures curve with the genes, so a close fit needs small nudges. A rough one, as of an occupied
+        # building, needs large ones, to see past single steps in which a window opens.
+        rough = robust_scale((temperature - course.measured)[course.observed]) > _ROUGH_KELVIN
+        nudges, raised = self.space.nudges(point, 1 if rough else 0.15), offsets + _OFFSET_NUDGE_KELVIN
         sizes = np.r_[self.space.step_to(point, nudges), raised]
         found = yield from slopes(run, np.r_[point, offsets], np.r_[nudges, raised], sizes, self._alone)
         return None if found is None else by_cause(found, self._alone, len(sizes))

@@ -58,10 +58,12 @@ class Space:
         """How much more a step changes each value from the other point than from this one."""
         return np.exp(self._bend * (other - point))
 
-    def nudges(self, point: np.ndarray) -> np.ndarray:
+    def nudges(self, point: np.ndarray, boldness: float = 1.0) -> np.ndarray:
         """Where each gene is probed. Positive genes rise by one factor, so that two whose product alone
         matters give the very same run."""
-        size = np.minimum(np.where(self.logarithmic, _NUDGE_FACTOR / self._bend, _NUDGE_SHARE), 0.25)
+        size = (
+            np.minimum(np.where(self.logarithmic, _NUDGE_FACTOR / self._bend, _NUDGE_SHARE), 0.25) * boldness
+        )
         return np.where(point + size > 1, point - size, point + size)
 
     def choices(self, gene: int) -> np.ndarray:

@@ -86,6 +86,29 @@ class Evidence:
         prior_curvature, prior_slope = prior(space, self.point, self.offset_spread)
         return curvature + prior_curvature, slope + prior_slope
 
+    def fixing(self, space: Space) -> np.ndarray:
+        """A curvature that holds the hidden genes where they are."""
+        return np.diag(1e12 * np.r_[~space.visible, np.zeros(len(self.point) - len(space))])
+
+    def disagreement(self, space: Space, step: np.ndarray | None = None) -> tuple[float, np.ndarray]:
+        """How much more the blocks' pulls vary, after `step`, than their errors allow: overall, and for each
+        unknown."""
+        covariance = np.linalg.inv(self.posterior(space)[0] + self.fixing(space))
+        residuals = self.residuals if step is None else self.residuals + self.jacobian @ step
+        blocks = [self.blocks == block for block in np.unique(self.blocks)]
+        pulls = np.array([self.jacobian[rows].T @ residuals[rows] for rows in blocks])
+        # What all blocks pull for alike, against a bound or the prior, is no disagreement.
+        common = np.linalg.solve(self.posterior(space)[0] + self.fixing(space), pulls.sum(axis=0))
+        seen, expected = np.zeros((2, len(covariance)))
+        for rows, pull in zip(blocks, pulls, strict=True):
+            influence = covariance @ (self.jacobian[rows].T @ self.jacobian[rows])
+            seen += (covariance @ pull - influence @ common) ** 2
+            expected += np.einsum("ij,ji->i", influence - influence @ influence, covariance)
+        seen, expected = seen / np.diag(covariance), expected / np.diag(covariance)
+        overall = seen.sum() / max(expected.sum(), 1e-9)
+        # A few blocks say little about one unknown, so each leans on the overall figure.
+        return float(overall), (seen + overall) / (expected + 1)
+
     def with_likeliest_offsets(self, space: Space, spreads: np.ndarray) -> "Evidence":
         """Choose the offsets' prior by its marginal likelihood, so that good sensors are given none."""
         curvature, slope = self.normal_equations(np.r_[space.start, np.zeros(len(self.point) - len(space))])
@@ -115,9 +138,6 @@ class Evidence:
         """Carried over to another point, of genes alone."""
         residuals = self.residuals + self.jacobian @ space.step_to(self.point, point)
         return Evidence(point, self.jacobian * space.stretch(self.point, point), residuals, self.blocks)
-
-    def weighed(self, root_weights: np.ndarray) -> "Evidence":
-        return replace(self, root_weights=root_weights)
 
     def cost(self, space: Space, unknowns: np.ndarray, errors: Sequence[np.ndarray]) -> float:
         """The sum of squares, with the prior, of other errors under these weights."""

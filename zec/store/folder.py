@@ -13,7 +13,17 @@ from filelock import FileLock, Timeout
 
 from zec.errors import InputError
 from zec.files import csv_text, write_atomically
-from zec.store.run import BEST, CALIBRATION, FORMAT, MANIFEST, REPORT, RESULTS, Run, StoredTable, read_manifest
+from zec.store.run import (
+    BEST,
+    CALIBRATION,
+    FORMAT,
+    MANIFEST,
+    REPORT,
+    RESULTS,
+    Run,
+    StoredTable,
+    read_manifest,
+)
 
 _LOCK = ".lock"
 _TABLES = [name for name, member in vars(Run).items() if isinstance(member, StoredTable)]

@@ -73,13 +73,11 @@ class Posterior:
 
 def estimate(space: Space, evidence: Evidence, excess: float = 1.0) -> Posterior:
     """The posterior around the fitted point, widened by whatever the periods or days disagree on."""
-    genes, unknowns = len(space), len(evidence.point)
+    genes = len(space)
     prior_curvature, _ = prior(space, evidence.point, evidence.offset_spread)
-    hidden = np.flatnonzero(~space.visible)
-    fixing = np.zeros((unknowns, unknowns))
-    fixing[hidden, hidden] = 1e12
-    overall, own = _disagreement(evidence, prior_curvature + fixing)
-    overall, own = overall * excess**2, own * excess**2
+    hidden, fixing = np.flatnonzero(~space.visible), evidence.fixing(space)
+    overall, own = evidence.disagreement(space)
+    overall, own = max(overall, 1) * excess**2, np.maximum(own, 1) * excess**2
     information = _discounted(evidence.curvature) / overall
     covariance, gains_factor = np.linalg.inv(information + prior_curvature + fixing), None
     if len(hidden):
@@ -110,20 +108,3 @@ def _discounted(curvature: np.ndarray) -> np.ndarray:
     sizes = np.sqrt(np.diag(curvature)) + 1e-30
     strengths, directions = np.linalg.eigh(curvature / np.outer(sizes, sizes))
     return (directions * np.maximum(strengths - _PROBE_ERROR**2, 0)) @ directions.T * np.outer(sizes, sizes)
-
-
-def _disagreement(evidence: Evidence, prior_curvature: np.ndarray) -> tuple[float, np.ndarray]:
-    """How much more the blocks' pulls vary than their errors allow: overall, and for each unknown."""
-    covariance = np.linalg.inv(evidence.curvature + prior_curvature)
-    seen, expected = np.zeros((2, len(covariance)))
-    for block in np.unique(evidence.blocks):
-        rows = evidence.blocks == block
-        jacobian = evidence.jacobian[rows]
-        influence = covariance @ (jacobian.T @ jacobian)
-        seen += (covariance @ (jacobian.T @ evidence.residuals[rows])) ** 2
-        expected += np.einsum("ij,ji->i", influence - influence @ influence, covariance)
-    seen, expected = seen / np.diag(covariance), expected / np.diag(covariance)
-    overall = seen.sum() / max(expected.sum(), 1e-9)
-    # A few blocks say little about one gene, so each leans on the overall figure.
-    own = (seen + overall) / (expected + 1)
-    return max(float(overall), 1.0), np.maximum(own, 1.0)

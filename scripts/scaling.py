@@ -1,0 +1,99 @@
+"""How zec scales with workers, zones, runs and the checking period. `workers` needs an idle machine.
+
+python scripts/scaling.py FOLDER [--parts workers zones worker_memory parent_memory]
+"""
+
+import argparse
+import resource
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+
+import psutil
+from offices import compact_plan, corridor_plan, office
+from synthetic import ONE_PERIOD, command, write_config
+
+import zec
+from zec.bench import Model
+from zec.config.load import load_config
+from zec.engine.pool import Pool
+from zec.project import Project
+
+SEED = 31
+SEARCH_ONLY = {"keep": 1, "joint": False}
+
+
+def prepared(folder: Path, name: str, rooms: list | None = None, **changes: object) -> Path:
+    """A config with exact measurements, for the 25-zone office or for these rooms."""
+    if rooms:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.idf").write_text(office(rooms))
+        changes["model"] = f"{name}.idf"
+    zec.synthesize(config := write_config(folder, name, **changes), seed=SEED)
+    return config
+
+
+def workers(folder: Path) -> None:
+    one = prepared(folder, "one period", periods=ONE_PERIOD)
+    sixteen = prepared(folder, "16 periods", compact_plan(), search=SEARCH_ONLY)
+    for config in (one, sixteen):
+        alone, both = (
+            command("calibrate", config, "-q", "--jobs", n, "--output", folder / f"{config.stem} {n}")
+            for n in (1, 2)
+        )
+        print(f"{config.stem}: 1 worker {alone.wall:.0f} s, 2 workers {both.wall:.0f} s")
+        print(f"  {alone.wall / both.wall:.2f} times as fast", flush=True)
+
+
+def zones(folder: Path) -> None:
+    for wings in (1, 4):
+        config = prepared(
+            folder, f"{25 * wings} zones", corridor_plan(wings), periods=ONE_PERIOD, search=SEARCH_ONLY
+        )
+        run = zec.calibrate(config, quiet=True)
+        error = run.results["summary"]["best"]["zone_rmse"]
+        print(f"{config.stem}: {run.manifest['simulations']}, zone RMSE {error:.3f} K", flush=True)
+
+
+def worker_memory(folder: Path) -> None:
+    """Short runs, as the engine leaks by the run and not by the step."""
+    periods = ONE_PERIOD | {"calibration": [["2017-03-18"] * 2], "lead_in": 1}
+    project = Project.load(load_config(prepared(folder, "memory", compact_plan(), periods=periods)))
+    course = project.course(project.campaign.calibration[0]).coarse
+    run = project.bench(None).on_course(Model.of(project.building), course, floating=False).simulation
+    sizes = []
+    with Pool(1) as pool:
+        for _ in pool.run([replace(run, idf=f"{run.idf}\n! {number}") for number in range(2000)], None):
+            sizes.append(max(map(_megabytes, psutil.Process().children())))
+    print(
+        "a worker's largest size, MB, in each 250 of 2,000 runs:",
+        [max(sizes[k : k + 250]) for k in range(0, 2000, 250)],
+    )
+
+
+def _megabytes(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss // 10**6
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def parent_memory(folder: Path) -> None:
+    """Models are scored in batches, so the peak does not grow beyond a few of them."""
+    checking = [date(2017, 4, 1), date(2017, 4, 1) + timedelta(days=139)]
+    config = prepared(
+        folder, "long", periods=ONE_PERIOD | {"checking": checking}, search={"keep": 8, "joint": False}
+    )
+    zec.calibrate(config, quiet=True)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    print(f"the parent's peak with 140 days of checking: {peak:.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (parent_memory, worker_memory, zones, workers)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](arguments.folder)

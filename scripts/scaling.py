@@ -1,23 +1,31 @@
-"""How zec scales with workers, zones, runs and the checking period. `workers` needs an idle machine.
+"""What a candidate costs, and how zec scales with workers, zones, runs and the checking period.
 
-python scripts/scaling.py FOLDER [--parts workers zones worker_memory parent_memory]
+python scripts/scaling.py FOLDER [--parts parent_memory worker_memory zones candidate workers]
+
+`workers` needs an idle machine.
 """
 
 import argparse
 import resource
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
+import baseline
+import numpy as np
 import psutil
 from offices import compact_plan, corridor_plan, office
-from synthetic import ONE_PERIOD, command, write_config
+from synthetic import ONE_PERIOD, command, timed, write_config
 
 import zec
 from zec.bench import Model
 from zec.config.load import load_config
+from zec.engine.cache import Engine
 from zec.engine.pool import Pool
+from zec.model.genome import resolve_genes
 from zec.project import Project
+from zec.search.space import Space
 
 SEED = 31
 SEARCH_ONLY = {"keep": 1, "joint": False}
@@ -31,6 +39,24 @@ def prepared(folder: Path, name: str, rooms: list | None = None, **changes: obje
         changes["model"] = f"{name}.idf"
     zec.synthesize(config := write_config(folder, name, **changes), seed=SEED)
     return config
+
+
+def candidate(folder: Path) -> None:
+    """The same random candidates, at full resolution, each way. zec's CPU includes starting its workers."""
+    project = Project.load(load_config(prepared(folder, "candidate", periods=ONE_PERIOD)))
+    genome = resolve_genes(project.building, project.config.parameters, project.campaign.measured)
+    points = np.random.default_rng(SEED).random((40, len(genome.genes)))
+    candidates = list(map(Space(genome.genes).values, points))
+    energy = baseline.objective(project, genome, folder)
+    with timed() as plain:
+        for values in candidates:
+            energy(values)
+    with timed() as ours, Pool(1) as pool, Engine(pool, folder / "candidates") as engine:
+        bench, course = project.bench(engine), project.course(project.campaign.calibration[0])
+        models = (Model(genome.building, genome.envelope, partial(genome.fill, values=v)) for v in candidates)
+        bench.run([bench.on_course(model, course, floating=False) for model in models])
+    each = plain.cpu / len(points), ours.cpu / len(points), ours.cpu / plain.cpu
+    print("a candidate: plain {:.2f} s, zec {:.2f} s of CPU, {:.0%}".format(*each), flush=True)
 
 
 def workers(folder: Path) -> None:
@@ -90,7 +116,7 @@ def parent_memory(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (parent_memory, worker_memory, zones, workers)}
+    parts = {part.__name__: part for part in (parent_memory, worker_memory, zones, candidate, workers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))

@@ -11,6 +11,7 @@ from synthetic import ONE_PERIOD, judge, write_config
 
 import zec
 
+PERIODS = ONE_PERIOD | {"checking": ["2017-04-01", "2017-04-07"]}
 SENSORS = {"exact": {}, "noisy": {"noise": 0.05, "rounding": 0.1}}
 
 
@@ -18,7 +19,7 @@ def main(folder: Path, seeds: list[int]) -> None:
     rows = []
     for sensors, noise in SENSORS.items():
         for seed in seeds:
-            config = write_config(folder, f"{sensors}_{seed}", periods=ONE_PERIOD)
+            config = write_config(folder, f"{sensors}_{seed}", periods=PERIODS)
             if not config.with_suffix(".csv").exists():
                 zec.synthesize(config, seed=seed, **noise)
             truth = folder / f"{config.stem}_truth.idf"

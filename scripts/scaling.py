@@ -16,7 +16,7 @@ import baseline
 import numpy as np
 import psutil
 from offices import compact_plan, corridor_plan, office
-from synthetic import ONE_PERIOD, command, timed, write_config
+from synthetic import ONE_PERIOD, command, judge, timed, write_config
 
 import zec
 from zec.bench import Model
@@ -26,6 +26,7 @@ from zec.engine.pool import Pool
 from zec.model.genome import resolve_genes
 from zec.project import Project
 from zec.search.space import Space
+from zec.store.run import Run
 
 SEED = 31
 SEARCH_ONLY = {"keep": 1, "joint": False}
@@ -42,7 +43,8 @@ def prepared(folder: Path, name: str, rooms: list | None = None, **changes: obje
 
 
 def candidate(folder: Path) -> None:
-    """The same random candidates, at full resolution, each way. zec's CPU includes starting its workers."""
+    """The same random candidates each way, at full resolution. Then zec's whole command on other truths,
+    against 3,200 of the plain pipeline's candidates. zec's CPU includes starting its workers."""
     project = Project.load(load_config(prepared(folder, "candidate", periods=ONE_PERIOD)))
     genome = resolve_genes(project.building, project.config.parameters, project.campaign.measured)
     points = np.random.default_rng(SEED).random((40, len(genome.genes)))
@@ -57,6 +59,16 @@ def candidate(folder: Path) -> None:
         bench.run([bench.on_course(model, course, floating=False) for model in models])
     each = plain.cpu / len(points), ours.cpu / len(points), ours.cpu / plain.cpu
     print("a candidate: plain {:.2f} s, zec {:.2f} s of CPU, {:.0%}".format(*each), flush=True)
+    for seed in range(SEED + 1, SEED + 6):
+        config = write_config(folder, f"truth {seed}", periods=ONE_PERIOD, search=SEARCH_ONLY)
+        truth = zec.synthesize(config, seed=seed).files[2]
+        cpu, run = command("calibrate", config, "--quiet").cpu, Run(config.with_suffix(""))
+        print(
+            f"truth {seed}: {run.manifest['simulations']['search']} simulations, {cpu:.1f} s of CPU,",
+            f"{3200 * each[0] / cpu:.0f} times less; {run.models['energy_kwh'][0]:.2f} kWh,",
+            judge(run.best_idf, truth),
+            flush=True,
+        )
 
 
 def workers(folder: Path) -> None:

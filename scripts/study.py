@@ -22,7 +22,7 @@ SEED = 21
 CASES = {
     "exact": ({}, {}),
     "noisy": ({"noise": 0.05, "rounding": 0.1}, {}),
-    "genetic": ({}, {"method": "genetic", "budget": 60, "joint": False}),
+    "genetic": ({}, {"method": "genetic", "budget": 40, "joint": False}),
 }
 TABLE_7 = ["MAE", "MAPE", "CV_RMSE", "NSE", "cp", "rNSE", "logNSE", "rd", "ZEC_index", "R2", "NMBE", "Emax"]
 

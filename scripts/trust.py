@@ -26,7 +26,7 @@ PERIODS = {
     "calibration": [
         [f"2017-{month}-{day}", f"2017-{month}-{day + 2}"] for month in ("02", "03") for day in (10, 24)
     ],
-    "checking": ["2017-04-01", "2017-04-14"],
+    "checking": ["2017-04-01", "2017-04-07"],
 }
 NO_EFFECT = {"object": "Material", "name": "Gravel", "field": "Visible Absorptance", "range": [0.3, 0.9]}
 PRODUCT = {"object": "Material", "name": "Concrete", "field": "Specific Heat", "range": [650, 1250]}

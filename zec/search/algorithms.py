@@ -14,8 +14,11 @@ from zec.search.tasks import Task
 GENERATION = 40
 WORTH_ANOTHER_STEP = 0.9
 WORTH_NEW_PROBES = 0.85
-NEXT_TO_NOTHING = 0.002
-"""The share of the first generation's energy at which a model is as good as the engine can tell."""
+LITTLE, NEXT_TO_NOTHING = 0.01, 0.002
+"""Shares of the first generation's energy. At the second, a model is as good as the engine can tell."""
+BARELY = 0.007
+"""A move in the unit box."""
+FIRST_DAMPING, MORE_CAUTIOUS = 3e-4, 10
 
 
 def genetic(population: Population, probes: Sequence[Probe], keep: int) -> Task[LoadModel | None]:
@@ -48,17 +51,16 @@ def guided(population: Population, probes: Sequence[Probe], keep: int) -> Task[L
         if not (yield from population.evaluate(population.scatter(4))) or population.simulations > 20:
             break
     model = None
-    while (
-        population.best
-        and population.remaining - reserve >= len(probes) + 3
-        and not (model and _solved(population))
-    ):
+    while population.best and population.remaining - reserve >= len(probes) + 3:
         before = population.best.energy
         if (probed := (yield from linearise(population, probes))) is None:
             break
         model = yield from _descend(population, probed, reserve)
+        solved = _solved(population, model)
         # Broyden's corrections serve the steps, but would blur which genes look alike.
         model = replace(model, jacobian=probed.jacobian * population.space.stretch(probed.point, model.point))
+        if solved:
+            break
         if population.best.energy < WORTH_NEW_PROBES * before:
             continue
         # The step has stalled. Other operators get their turn at discrete genes and other minima.
@@ -100,32 +102,41 @@ def linearise(population: Population, probes: Sequence[Probe]) -> Task[LoadModel
 
 
 def _descend(population: Population, model: LoadModel, reserve: int) -> Task[LoadModel]:
-    """Steps on one set of probes, a bold and a cautious one at a time, for as long as they pay."""
-    space, damping, fresh = population.space, 1e-4, True
+    """Steps on one set of probes, a bold and a cautious one at a time, for as long as they pay.
+
+    The damping moves towards that of the better one.
+    """
+    space, damping, fresh = population.space, FIRST_DAMPING, True
     while population.best and population.remaining - reserve >= 2 and damping < 10:
         before = population.best.energy
         curvature, slope = model.evidence(space).posterior(space)
         steps = [
             allowed_step(space, model.point, curvature + share * np.diag(np.diag(curvature)), slope, reach)
-            for share, reach in ((damping, 0.5), (30 * damping, 0.25))
+            for share, reach in ((damping, 0.5), (MORE_CAUTIOUS * damping, 0.25))
         ]
-        yield from population.evaluate(space.ahead(model.point, step) for step in steps)
+        tried = yield from population.evaluate(space.ahead(model.point, step) for step in steps)
         if population.best.energy < before:
+            damping *= MORE_CAUTIOUS ** (-0.5 if population.best is tried[0] else 0.5)
             model = model.moved(
                 space, np.array(population.best), population.course.net(population.best_load).ravel()
             )
-            if population.best.energy > WORTH_ANOTHER_STEP * before or _solved(population):
+            if population.best.energy > WORTH_ANOTHER_STEP * before or _solved(population, model):
                 break
             fresh = False
         elif fresh and -slope @ steps[0] > len(space):
-            damping *= 300
+            damping *= MORE_CAUTIOUS**2
         else:
             break
     return model
 
 
-def _solved(population: Population) -> bool:
-    return population.history[-1][1] <= NEXT_TO_NOTHING * population.history[0][1]
+def _solved(population: Population, model: LoadModel) -> bool:
+    """Whether little energy is left, and even an undamped step would barely move most genes."""
+    share, space = population.history[-1][1] / max(population.history[0][1], 1e-300), population.space
+    if share > LITTLE or share <= NEXT_TO_NOTHING:
+        return share <= NEXT_TO_NOTHING
+    step = allowed_step(space, model.point, *model.evidence(space).posterior(space), reach=0.5)
+    return bool(np.median(np.abs(step[space.visible])) < BARELY)
 
 
 def _neighbours(population: Population, model: LoadModel) -> list[np.ndarray]:

@@ -61,7 +61,7 @@ def simulate(records: list[Record], building: Building) -> tuple[pd.DataFrame, s
 
 def in_the_rig(building: Building, floating: bool = True) -> list[Record]:
     """The rig, with every zone floating or else following its thermostat."""
-    envelope, rig = Rig.around(building, text.dump(building.records), (), operative=False)
+    envelope, rig = Rig.around(building, text.dump(building.records), (), False, building.diagnostics)
     switches = {plant_schedule(zone.name) for zone in building.zones if floating}
     records = text.parse(envelope + rig.text(date(2017, 4, 7), date(2017, 4, 8), 4))
     return [record.with_fields({2: "0"}) if record.name in switches else record for record in records]

@@ -39,6 +39,8 @@ def start(config, folder, runs):
     process = psutil.Popen(
         [sys.executable, "-m", "zec", "calibrate", config, "--jobs", "2", "--output", folder],
         stderr=subprocess.PIPE,
+        # A shell's background job, as the tests may be, ignores Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while cached(folder) < runs:
         assert process.poll() is None
@@ -48,11 +50,12 @@ def start(config, folder, runs):
 
 def test_a_run_ends_the_same_after_ctrl_c_a_kill_and_a_dead_worker(office, unbroken, tmp_path):
     config, folder = office / "small.yaml", tmp_path / "run"
-    for stop, runs in ((signal.SIGINT, 4), (signal.SIGKILL, 9)):
+    for stop, runs, status in ((signal.SIGINT, 4, 130), (signal.SIGKILL, 9, -9)):
         process = start(config, folder, runs)
         workers = process.children()
         process.send_signal(stop)
         assert b"Traceback" not in process.communicate(timeout=60)[1]
+        assert process.returncode == status
         _, alive = psutil.wait_procs(workers, timeout=10)
         assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
     process = start(config, folder, cached(folder) + 1)

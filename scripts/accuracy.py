@@ -1,6 +1,6 @@
 """How close one period of the 25-zone office, with 83 genes, comes to a known truth under default settings.
 
-python scripts/accuracy.py FOLDER [--seeds 11 12 13]
+python scripts/accuracy.py FOLDER [--seeds 14 15 16]
 """
 
 import argparse
@@ -40,5 +40,5 @@ def main(folder: Path, seeds: list[int]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[11, 12, 13])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[14, 15, 16])
     main(**vars(parser.parse_args()))

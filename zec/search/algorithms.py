@@ -16,8 +16,8 @@ WORTH_ANOTHER_STEP = 0.9
 WORTH_NEW_PROBES = 0.85
 LITTLE, NEXT_TO_NOTHING = 0.01, 0.002
 """Shares of the first generation's energy. At the second, a model is as good as the engine can tell."""
-BARELY = 0.007
-"""A move in the unit box."""
+BARELY = 0.012
+"""The root mean square of a move in the unit box."""
 FIRST_DAMPING, MORE_CAUTIOUS = 3e-4, 10
 
 
@@ -120,7 +120,10 @@ def _descend(population: Population, model: LoadModel, reserve: int) -> Task[Loa
             model = model.moved(
                 space, np.array(population.best), population.course.net(population.best_load).ravel()
             )
-            if population.best.energy > WORTH_ANOTHER_STEP * before or _solved(population, model):
+            if (
+                population.best.energy > WORTH_ANOTHER_STEP * before
+                or _share_left(population) < NEXT_TO_NOTHING
+            ):
                 break
             fresh = False
         elif fresh and -slope @ steps[0] > len(space):
@@ -130,13 +133,17 @@ def _descend(population: Population, model: LoadModel, reserve: int) -> Task[Loa
     return model
 
 
+def _share_left(population: Population) -> float:
+    return population.history[-1][1] / max(population.history[0][1], 1e-300)
+
+
 def _solved(population: Population, model: LoadModel) -> bool:
-    """Whether little energy is left, and even an undamped step would barely move most genes."""
-    share, space = population.history[-1][1] / max(population.history[0][1], 1e-300), population.space
-    if share > LITTLE or share <= NEXT_TO_NOTHING:
-        return share <= NEXT_TO_NOTHING
+    """Whether little energy is left, and even an undamped step would barely move the genes."""
+    if not NEXT_TO_NOTHING <= (share := _share_left(population)) < LITTLE:
+        return share < NEXT_TO_NOTHING
+    space = population.space
     step = allowed_step(space, model.point, *model.evidence(space).posterior(space), reach=0.5)
-    return bool(np.median(np.abs(step[space.visible])) < BARELY)
+    return bool(np.sqrt(np.mean(step[space.visible] ** 2)) < BARELY)
 
 
 def _neighbours(population: Population, model: LoadModel) -> list[np.ndarray]:

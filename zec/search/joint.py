@@ -177,7 +177,9 @@ class JointSearch:
     ) -> Task[list[Kept]]:
         curvature, _ = evidence.normal_equations(evidence.point)
         information = curvature[: self.genes, : self.genes]
-        points = [point, *spread(self.space, point, information, keep - 1, np.random.default_rng(seed))]
+        # One of these is chosen on less data than fixed their centre, so they stay as close as they may.
+        others = spread(self.space, point, information, keep - 1, np.random.default_rng(seed), reach=0)
+        points = [point, *others]
         courses = [course.less(offsets) for course in self.original]
 
         def energy(values: np.ndarray) -> Task[Kept]:

@@ -7,8 +7,6 @@ import numpy as np
 from zec.search.space import Space
 from zec.search.steps import prior
 
-_LARGEST_MOVE = 0.1
-
 
 def spread(
     space: Space,
@@ -17,11 +15,13 @@ def spread(
     count: int,
     random: np.random.Generator,
     taken: Sequence[np.ndarray] = (),
+    reach: float = 0.1,
 ) -> list[np.ndarray]:
     """Up to `count` points, distinct from the centre, from the `taken` values and from each other.
 
     `information` is the curvature of the misfit. A gene that the data says nothing about is left alone,
-    so that whichever model is chosen keeps the user's own value for it.
+    so that whichever model is chosen keeps the user's own value for it. No gene moves further than `reach`,
+    unless it must, to differ.
     """
     prior_curvature, _ = prior(space, centre)
     moving = space.visible & (np.diag(information) > 0.1 * np.diag(prior_curvature))
@@ -35,7 +35,7 @@ def spread(
         step = np.zeros(len(space))
         step[moving] = root @ random.standard_normal(moving.sum())
         largest = np.abs(step).max()
-        step *= max(min(largest, _LARGEST_MOVE), size * random.uniform(1, 2)) / largest
+        step *= max(min(largest, reach), size * random.uniform(1, 2)) / largest
         point = space.allowed(centre + step)
         if space.distinct(values := space.values(point), others):
             found.append(point)

@@ -59,7 +59,7 @@ def candidate(folder: Path) -> None:
         bench.run([bench.on_course(model, course, floating=False) for model in models])
     each = plain.cpu / len(points), ours.cpu / len(points), ours.cpu / plain.cpu
     print("a candidate: plain {:.2f} s, zec {:.2f} s of CPU, {:.0%}".format(*each), flush=True)
-    for seed in range(SEED + 1, SEED + 6):
+    for seed in range(SEED + 1, SEED + 5):
         config = write_config(folder, f"truth {seed}", periods=ONE_PERIOD, search=SEARCH_ONLY)
         truth = zec.synthesize(config, seed=seed).files[2]
         cpu, run = command("calibrate", config, "--quiet").cpu, Run(config.with_suffix(""))
@@ -72,7 +72,7 @@ def candidate(folder: Path) -> None:
 
 
 def workers(folder: Path) -> None:
-    one = prepared(folder, "one period", periods=ONE_PERIOD)
+    one = prepared(folder, "one period", periods=ONE_PERIOD, search={"joint": False, "keep": 10})
     sixteen = prepared(folder, "16 periods", compact_plan(), search=SEARCH_ONLY)
     for config in (one, sixteen):
         alone, both = (
@@ -120,7 +120,7 @@ def parent_memory(folder: Path) -> None:
     """Models are scored in batches, so the peak does not grow beyond a few of them."""
     checking = [date(2017, 4, 1), date(2017, 4, 1) + timedelta(days=139)]
     config = prepared(
-        folder, "long", periods=ONE_PERIOD | {"checking": checking}, search={"keep": 8, "joint": False}
+        folder, "long", periods=ONE_PERIOD | {"checking": checking}, search={"keep": 4, "joint": False}
     )
     zec.calibrate(config, quiet=True)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3

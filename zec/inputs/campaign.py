@@ -15,7 +15,8 @@ from zec.inputs.choosing import CHECKING_SHARE, Calendar, choose_calibration, ch
 from zec.inputs.hvac import Plant, load_plant
 from zec.inputs.measurements import Readings, read_measurements
 from zec.inputs.periods import Period
-from zec.inputs.spans import DAY_S, HOUR_S, days_between, describe_days, seconds, standard_offset
+from zec.inputs.spans import DAY_S, HOUR_S, days_between, describe_days, standard_offset
+from zec.inputs.stamps import seconds
 from zec.inputs.weather import Weather, load_weather
 from zec.inputs.window import SETTLING_HOURS, Trace, Window, build_window
 

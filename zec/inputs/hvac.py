@@ -13,7 +13,8 @@ from zec.config.campaign import Hvac
 from zec.config.weekly import ranges, weekdays
 from zec.errors import InputError
 from zec.inputs.plant_log import read_log
-from zec.inputs.spans import HOUR_S, days_between, overlaps, seconds
+from zec.inputs.spans import HOUR_S, days_between, overlaps
+from zec.inputs.stamps import seconds
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from zec.errors import InputError
 from zec.inputs.epw import HOUR, Site
-from zec.inputs.spans import HOUR_S, seconds
+from zec.inputs.spans import HOUR_S
+from zec.inputs.stamps import seconds
 
 LONGEST_FILL_HOURS = 3
 NEEDED = {

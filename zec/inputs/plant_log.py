@@ -9,7 +9,8 @@ import pandas as pd
 from zec.config.campaign import Hvac
 from zec.errors import InputError, suggestion
 from zec.inputs.series import read_series
-from zec.inputs.spans import HOUR_S, gaps, seconds
+from zec.inputs.spans import HOUR_S, gaps
+from zec.inputs.stamps import seconds
 
 IDLE_SHARE = 0.04
 """A meter's silence means off once it proves less than this share of the plant's usual power."""

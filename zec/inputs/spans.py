@@ -5,18 +5,12 @@ from datetime import date, datetime, timedelta
 from itertools import groupby
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from zec.config.base import clock
 
 HOUR_S = 3600.0
 DAY_S = 24 * HOUR_S
-
-
-def seconds(times: pd.Index) -> np.ndarray:
-    """Seconds since 1970 on the index's own clock, or in UTC if it has a time zone."""
-    return pd.DatetimeIndex(times).as_unit("ms").asi8 / 1000
 
 
 def standard_offset(timezone: str, year: int) -> float:

@@ -111,7 +111,7 @@ def calendar_dates(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.n
 
 
 def seconds(index: pd.DatetimeIndex) -> np.ndarray:
-    """Stamps as seconds since 1970."""
+    """Seconds since 1970 on the index's own clock, or in UTC if it has a time zone."""
     return (index if index.unit == "us" else index.as_unit("us")).asi8 / 1e6
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 from zec.errors import InputError, suggestion
 from zec.inputs.epw import HOUR, MISSING, Site
 from zec.inputs.mending import POSSIBLE, lacking, standard_pressure
-from zec.inputs.spans import HOUR_S, seconds
+from zec.inputs.spans import HOUR_S
+from zec.inputs.stamps import seconds
 from zec.inputs.station_columns import PER_ROW, QUANTITIES, candidates, unit_of
 from zec.inputs.weather import MEANS, Weather, assemble
 from zec.inputs.window import on_steps

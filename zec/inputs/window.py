@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from zec.inputs.periods import Period
-from zec.inputs.spans import HOUR_S, gaps, seconds
+from zec.inputs.spans import HOUR_S, gaps
+from zec.inputs.stamps import seconds
 
 SHORTEST_GAP_S = 65 * 60.0
 LONGEST_BRIDGE_S = 6.1 * HOUR_S

@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that nothing is lost or misread."""
 
+import logging
 import os
 from collections.abc import Collection
 from pathlib import Path
@@ -25,14 +26,13 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """The text of a file, in whatever encoding it was saved."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    # UTF-8 by rule, as a guess can take it for a Windows code page: the reverse next to never holds.
-    match = from_bytes(content, cp_isolation=["utf_8"], threshold=1.0).best()
-    match = match or from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
+    logging.getLogger("bs4.dammit").disabled = True  # its warning would stand before our error
+    found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    if found.contains_replacement_characters and found.unicode_markup:
         raise InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
-    return str(match)
+    return found.unicode_markup or ""
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

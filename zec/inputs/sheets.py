@@ -51,7 +51,7 @@ def _as_utf8(content: bytes, path: Path) -> "_Chain":
     cut = content.find(b"\n", _HEAD_BYTES) + 1
     if not cut or b"\0" in content[:cut] or np.frombuffer(content, np.uint8)[cut:].max(initial=0) > 127:
         cut = len(content)
-    return _Chain(decode(content[:cut], path).removeprefix("\ufeff").encode(), memoryview(content)[cut:])
+    return _Chain(decode(content[:cut], path).encode(), memoryview(content)[cut:])
 
 
 class _Chain(io.RawIOBase):

@@ -13,6 +13,7 @@ from zec.inputs.periods import Period
 from zec.model.genes import Gene
 from zec.search.algorithms import genetic, guided
 from zec.search.course import Course
+from zec.search.errors import weights
 from zec.search.joint import JointSearch
 from zec.search.population import Population
 from zec.search.probes import Layout
@@ -189,6 +190,12 @@ def test_offsets_are_found_and_the_intervals_hold_the_truth_about_nine_times_in_
         inside += list((low <= network.truth) & (network.truth <= high))[:6]
     assert np.mean(found, axis=0) == pytest.approx(offsets, abs=0.1)
     assert 0.8 <= np.mean(inside) <= 0.99
+
+
+@pytest.mark.parametrize(("kelvin", "hours"), [(0.05, 24), (1.0, 14 * 24)])
+def test_a_small_lasting_error_counts_once_a_day_and_a_large_one_once_a_fortnight(kelvin, hours):
+    [weight] = weights([np.full((28 * 24, 2), kelvin)])
+    assert weight[:hours, 0].sum() * kelvin**2 == pytest.approx(1, rel=0.02)
 
 
 def test_smoothing_removes_most_noise_but_keeps_the_plants_jump():

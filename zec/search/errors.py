@@ -11,6 +11,8 @@ _LEAST_ERROR_KELVIN = 0.01
 _BLOCK_HOURS = (1, 6, 24)
 _POOLED_BLOCKS = 8
 """A zone's own blocks are blended with this many of the building's average."""
+_PHYSICS_KELVIN, _HABIT_HOURS = 0.1, 14 * 24
+"""A day's mean error beyond so many kelvin comes from habits, and these last for so many hours."""
 _EVENT_KELVIN = 0.4
 
 
@@ -26,7 +28,7 @@ def weights(errors: Sequence[np.ndarray]) -> list[np.ndarray]:
     """The weight, 1/K², of each hour's error. Each period's errors are (hours, zones), NaN if not scored.
 
     The weight is the inverse of the long-run variance: an error that lasts a day counts once, not 24 times.
-    Outliers count for less still.
+    A large one is the occupants' doing, and counts once in a fortnight. Outliers count for less still.
     """
     scales = _scales(errors)
     trimmed = [np.clip(error, -3 * scales, 3 * scales) for error in errors]
@@ -36,9 +38,10 @@ def weights(errors: Sequence[np.ndarray]) -> list[np.ndarray]:
         counts = np.vstack([_block_sums(~np.isnan(error) * 1.0, hours) for error in trimmed])
         pooled = (sums**2).sum() / max(counts.sum(), 1)
         borrowed = _POOLED_BLOCKS * hours
-        variance = np.maximum(
-            variance, ((sums**2).sum(axis=0) + borrowed * pooled) / (counts.sum(axis=0) + borrowed)
-        )
+        of_blocks = ((sums**2).sum(axis=0) + borrowed * pooled) / (counts.sum(axis=0) + borrowed)
+        variance = np.maximum(variance, of_blocks)
+    habits = of_blocks / hours - _PHYSICS_KELVIN**2
+    variance = np.maximum(variance, habits * min(_HABIT_HOURS, max(map(len, errors)) / 2))
     return [np.nan_to_num(1 / variance / np.maximum(1, (error / (3 * scales)) ** 2)) for error in errors]
 
 

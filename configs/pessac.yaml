@@ -11,10 +11,14 @@ measurements:
 
 hvac:
   file: ../../shared/data/pessac/mean_temp_heating.csv
-  columns: "*Heating*"
+  zones: &meters
+    "R2:2D": "2D_Heating_power_[Wh]"
+    "R4:4D": "4D_Heating_power_[Wh]"
+    "R4:4G": "4G_Heating_power_[Wh]"
+    "R7:7D": "7D_Heating_power_[Wh]"
 
 periods:
-  calibration: [[2021-09-09, 2021-09-21], [2021-09-24, 2021-10-03], [2022-05-16, 2022-05-31]]
+  calibration: [[2021-09-05, 2021-09-22], [2021-09-23, 2021-10-21], [2022-05-01, 2022-05-31]]
   checking: [2022-06-01, 2022-06-29]
 
 parameters: [auto, window_opening, solar_gain]
@@ -24,10 +28,6 @@ validation:
 
 meters:
   files: ../../shared/data/pessac/mean_temp_heating.csv
-  zones:
-    "R2:2D": "2D_Heating_power_[Wh]"
-    "R4:4D": "4D_Heating_power_[Wh]"
-    "R4:4G": "4G_Heating_power_[Wh]"
-    "R7:7D": "7D_Heating_power_[Wh]"
+  zones: *meters
   unit: Wh
   period: [2021-12-01, 2022-02-28]

@@ -60,7 +60,7 @@ def test_auto_takes_the_layers_in_use_and_three_genes_per_measured_zone(tmp_path
     assert genes["U-factor of Glass"].zones == {"A", "B"}
     assert all(0 < gene.low <= gene.start <= gene.high and gene.low < gene.high for gene in genes.values())
     assert (genes["Infiltration of A"].start, genes["Infiltration of A"].unit) == (0.4, "1/hr")
-    assert genes["Internal mass of A"].high * 40 <= 160 * 20  # kg, on 20 m² of floor
+    assert genes["Internal mass of A"].high * 60 == 150 * 20  # kg, on 20 m² of floor
 
 
 def test_an_explicit_entry_wins_over_auto_and_keeps_its_place(tmp_path):
@@ -134,13 +134,16 @@ def test_window_opening_scales_the_models_own_airing_or_adds_one(tmp_path):
     ZoneVentilation:DesignFlowRate, Fan, B, On, AirChanges/Hour, , , , 0.5, Exhaust, 50, 1, 1, 0, 0, 0;
     """
     genome = genome_of(tmp_path, terrace(extra=extra), ["window_opening"], measured="AB")
-    assert [gene.start for gene in genome.genes] == [3, 23, 2, 24]
-    model = genome.patch([4, 21, 5, 26]).decode()
+    assert [gene.start for gene in genome.genes] == [3, 0, 23, 2, 25, 1, 0.2, 23, 2, 25]
+    model = genome.patch([4, 0.1, 21, 6, 27, 5, 0.3, 26, 7, 28]).decode()
     kind = "ZoneVentilation:DesignFlowRate"
-    assert [find(model, kind, "Airing")[at] for at in (7, 16)] == ["4", "Warm [zec A]"]
+    assert [find(model, kind, "Airing")[at] for at in (7, 13, 16)] == ["4", "0.1", "Warm [zec A]"]
     assert [find(model, "Schedule:Compact", name)[5] for name in ("Warm", "Warm [zec A]")] == ["23", "21"]
-    assert find(model, kind, "Window opening [zec B]").values[7:][::8] == ["5", "26"]
+    assert [find(model, kind, "Window opening [zec B]")[at] for at in (7, 13, 15)] == ["5", "0.3", "26"]
+    assert [find(model, kind, "Wide window opening [zec B]")[at] for at in (7, 15)] == ["7", "28"]
     assert find(model, kind, "Fan")[7] == "0.5"
+    again = genome_of(tmp_path, model, ["window_opening"], measured="AB")
+    assert [gene.start for gene in again.genes] == [4, 0.1, 21, 6, 27, 5, 0.3, 26, 7, 28]
 
 
 def test_a_family_that_gives_no_gene_says_why(tmp_path):
@@ -191,7 +194,7 @@ def test_added_objects_stand_under_a_comment_in_the_files_own_spelling(tmp_path)
     assert "\n" not in patched.replace("\r\n", "")
     _, added = patched.split("ADDED BY THE ZEC CALIBRATION  ===========")
     assert find(added, "People", "Tenants [zec B]")[12] == "ZoneAveraged"
-    assert find(added, "InternalMass", "Internal mass [zec B]").values[2:] == ["B", "20"]
+    assert find(added, "InternalMass", "Internal mass [zec B]").values[2:] == ["B", "6.67"]
 
 
 @pytest.mark.parametrize(

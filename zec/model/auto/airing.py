@@ -34,13 +34,15 @@ def _temperatures(schedule: Record) -> list[Cell]:
     return [(schedule, at) for at, number in numbers if at > 1 and number and low < number < high]
 
 
-def vary_threshold(draft: Draft, cells: Sequence[Cell], zone: str, touched: Iterable[str] | None) -> bool:
+def vary_threshold(
+    draft: Draft, cells: Sequence[Cell], zone: str, touched: Iterable[str] | None, how: str = ""
+) -> bool:
     """One gene for a zone's thresholds, if any is free. Of several values, it takes the commonest."""
     numbers = {cell: cell[0].number(cell[1]) or WARM for cell in cells if draft.is_free(cell)}
     if numbers:
         ((start, _),) = Counter(numbers.values()).most_common(1)
         alike = [cell for cell, number in numbers.items() if number == start]
-        label = f"Temperature that opens the windows of {zone}"
+        label = f"Temperature that opens the windows of {zone}{how}"
         draft.set_range(alike, start, min(_COOLEST, start), max(_WARMEST, start), label, touched, "C")
     return bool(numbers)
 

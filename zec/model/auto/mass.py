@@ -9,28 +9,32 @@ from zec.model.layout import Layout
 from zec.model.text import Record, new_record
 
 _CONTENTS = "Furniture and partitions"
-_BOARD = ("MediumSmooth", "0.05", "0.2", "800", "1200")  # 40 kg/m², between timber and plasterboard
-_HEAVIEST = 160.0  # kg per m² of floor: a furnished room with light partitions that the model leaves out
+_PARTITION = ("MediumSmooth", "0.1", "0.45", "1200", "1000")  # light blocks: 60 kg behind each m² of face
+_FURNITURE = 20.0
+_HEAVIEST = 150.0
+"""kg per m² of floor. In these blocks it has less surface than the room, which the engine needs to share out
+radiation smoothly."""
 _CAPACITANCE = "ZoneCapacitanceMultiplier:ResearchSpecial"
 _TEMPERATURE = "Temperature Capacity Multiplier"
 _FURNISHED_ROOM, _CROWDED_ROOM = 3.0, 20.0
 
 
 def add_internal_mass(draft: Draft) -> None:
-    """The area of each measured zone's internal mass. A zone with none gets as much as its floor area."""
+    """The area of each measured zone's internal mass. A zone with none gets the weight of its furniture."""
     masses = objects_by_zone(draft, ["InternalMass"])
     construction = _add_contents(draft) if not all(masses[zone.name] for zone in draft.zones) else ""
     layout = draft.layout()
     for zone in draft.zones:
         floor, own = _floor_area(zone), masses[zone.name]
         if not own:
-            name, area = draft.new_name("Internal mass", zone.name), number_text(rounded(floor))
+            name = draft.new_name("Internal mass", zone.name)
+            area = number_text(rounded(floor * _FURNITURE / _weight(construction, layout)))
             own = [draft.add(new_record("InternalMass", name, construction, zone.name, "", area))]
         if are_free(draft, own):
             area_ratio = sum(map(amount, own)) / floor
-            weight = sum(amount(mass) * _weight(mass, layout) for mass in own) / floor
+            weight = sum(amount(mass) * _weight(mass["Construction Name"], layout) for mass in own) / floor
             high = max(1.5, min(_HEAVIEST / (weight or 1.0), 6 / area_ratio))
-            low = min(0.2, 0.05 / area_ratio)
+            low = min(0.2, 0.05 / area_ratio, 1 / (weight or 1.0))
             draft.vary(amount_cells(own), low, high, f"Internal mass of {zone.name}", [zone.name])
 
 
@@ -39,17 +43,17 @@ def _floor_area(zone: Zone) -> float:
 
 
 def _add_contents(draft: Draft) -> str:
-    material = draft.add(new_record("Material", draft.new_name(_CONTENTS, "material"), *_BOARD))
+    material = draft.add(new_record("Material", draft.new_name(_CONTENTS, "material"), *_PARTITION))
     return draft.add(
         new_record("Construction", draft.new_name(_CONTENTS, "construction"), material.name)
     ).name
 
 
-def _weight(mass: Record, layout: Layout) -> float:
-    """kg per m² of its surface."""
-    layers = layers_of(layout.find(mass["Construction Name"], "Construction"), layout)
+def _weight(construction: str, layout: Layout) -> float:
+    """kg per m² of surface. The engine takes the area to hold both faces, so each has half the layers."""
+    layers = layers_of(layout.find(construction, "Construction"), layout)
     solid = (layer for layer in layers if layer.kind == "Material")
-    return sum((layer.number("Thickness") or 0.0) * (layer.number("Density") or 0.0) for layer in solid)
+    return sum((layer.number("Thickness") or 0.0) * (layer.number("Density") or 0.0) for layer in solid) / 2
 
 
 def add_air_capacitance(draft: Draft) -> None:

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from zec.errors import InputError
-from zec.metering.rows import MONTH_DAYS, Rows
+from zec.metering.rows import DAY, MONTH_DAYS, Rows
 
 # A bill's date can lag its reading, so bills that are placed by a date and a day count may seem to overlap.
 _SLACK_DAYS = 3
+_MONTH = np.timedelta64(1, "M")
 
 
 def place_in_time(
@@ -23,7 +24,7 @@ def place_in_time(
     if rows.days is not None:
         days = np.round(rows.days).astype(int)
         opens = marks == "start" or (not marks and np.sum(steps == days[:-1]) > np.sum(steps == days[1:]))
-        first = dates if opens else dates - days + 1
+        first = dates if opens else dates - (days - 1) * DAY
         _refuse_overlap(rows, _shared_days(first, days), slack=_SLACK_DAYS)
         return replace(rows, first=first)
     usual = np.median(steps) if len(steps) > 2 or (len(steps) and not earlier) else MONTH_DAYS
@@ -32,10 +33,10 @@ def place_in_time(
     if usual < 4:
         return replace(rows, first=dates, days=np.ones(len(rows)))
     months, span = dates.astype("datetime64[M]"), round(usual / MONTH_DAYS)
-    opening, closing = (dates == months).all(), (dates + 1 == months + 1).all()
+    opening, closing = (dates == months).all(), (dates + DAY == months + _MONTH).all()
     if span and (opening or closing):
-        first_month = months if opening and marks != "end" else months + int(closing) - span
-        first, after = first_month.astype(dates.dtype), (first_month + span).astype(dates.dtype)
+        first_month = months if opening and marks != "end" else months + (int(closing) - span) * _MONTH
+        first, after = first_month.astype(dates.dtype), (first_month + span * _MONTH).astype(dates.dtype)
         _refuse_overlap(rows, _shared_days(first, (after - first).astype(int)))
         return replace(rows, first=first, days=(after - first).astype(float))
     return _from_steps(rows, round(usual), marks == "start", earlier, notes)
@@ -74,7 +75,9 @@ def _from_steps(rows: Rows, usual: int, opens: bool, earlier: Rows | None, notes
             f"{rows.source}: the dates do not give the length of {rows.take(np.sort(guessed)).listed()}, "
             f"which is taken as {usual} days. Add a column of days to be exact."
         )
-    return replace(rows, first=rows.dates if opens else rows.dates - days + 1, days=days.astype(float))
+    return replace(
+        rows, first=rows.dates if opens else rows.dates - (days - 1) * DAY, days=days.astype(float)
+    )
 
 
 def _shared_days(first: np.ndarray, days: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from zec.errors import InputError
-from zec.metering.rows import Rows
+from zec.metering.rows import DAY, Rows
 
 Day = str | date
 
@@ -32,7 +32,7 @@ def split_at(baseline: Rows, reporting: Rows, day: Day, notes: list[str]) -> tup
     for rows in (baseline, reporting):
         _dates(rows, "--split")
     assert baseline.first is not None and reporting.first is not None
-    before = baseline.first + np.round(baseline.lengths).astype(int) <= split
+    before = baseline.first + np.round(baseline.lengths).astype(int) * DAY <= split
     if (across := ~before & (baseline.first < split)).any():
         notes.append(
             f"{baseline.source}: left out for lying across the split: {baseline.take(across).listed()}."

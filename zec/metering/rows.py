@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+DAY = np.timedelta64(1, "D")
 MONTH_DAYS = 365.25 / 12
 _MOST_NAMED = 8
 

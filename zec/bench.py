@@ -81,12 +81,12 @@ class Bench:
         ]
         if len(shades) >= _MANY_SHADES and NO_DETACHED_MIRRORS not in diagnostics:
             if (key := dump(shades)) not in self._mirrors_matter:
-                self._mirrors_matter[key] = self._try_without_mirrors(building, diagnostics)
+                self._mirrors_matter[key] = self._needs_mirrors(building, diagnostics)
             if not self._mirrors_matter[key]:
                 diagnostics |= {NO_DETACHED_MIRRORS}
         return Rig.around(building, envelope, held, self.operative, diagnostics, self.measured)
 
-    def _try_without_mirrors(self, building: Building, diagnostics: frozenset[str]) -> bool:
+    def _needs_mirrors(self, building: Building, diagnostics: frozenset[str]) -> bool:
         """Whether it matters that the engine gives each detached shade a back.
 
         Closed blocks need none, and the backs can take 97% of a run. One day tells, as diffuse light comes

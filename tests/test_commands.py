@@ -1,6 +1,7 @@
 """The command line: bad input ends with status 2 and one message, before anything is simulated or written."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -177,3 +178,12 @@ def test_the_stored_config_means_what_the_users_did(workspace):
         config.periods,
         config.parameters,
     )
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_end_the_command(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-m", "zec", "example", tmp_path / "Łódź"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert done.returncode == 0 and rb"\u0141" in done.stdout

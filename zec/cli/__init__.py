@@ -1,5 +1,6 @@
 """The command line. It only parses and prints: the work is in `zec.commands`."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -44,6 +45,8 @@ def _options(version: bool = typer.Option(False, "--version", help="Show the ver
 
 def main() -> None:
     """Exit with 0 when done, 2 when the user's input is wrong and 1 otherwise."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a log file on Windows cannot hold every name
     try:
         app(prog_name="zec")
     except InputError as error:

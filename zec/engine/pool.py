@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 import joblib
-from joblib.externals.loky import get_reusable_executor
+from joblib.externals.loky import get_reusable_executor, process_executor
 from joblib.externals.loky.process_executor import BrokenProcessPool
 
 from zec.engine.energyplus import simulate
@@ -19,15 +19,18 @@ from zec.engine.simulation import Failure, Outcome, Simulation
 from zec.errors import InputError
 
 PATIENCE_SECONDS = 300.0
+_LEAK_BYTES = 80 * 10**6
+"""The engine leaks with every run, so joblib renews a worker that has grown by this much."""
 
 
 @cache
-def _follow(parent: int) -> None:
+def _set_up_worker(parent: int) -> None:
     """End this worker when its parent is gone, even by kill -9. Ctrl-C is the parent's to handle."""
     import signal
 
     import psutil
 
+    process_executor._MAX_MEMORY_LEAK_SIZE = _LEAK_BYTES
     process = psutil.Process(parent)
 
     def wait() -> None:
@@ -71,13 +74,13 @@ class Pool:
                 n_jobs=max(self.jobs, 2),
                 inner_max_num_threads=1,
                 max_nbytes=None,
-                initializer=_follow,
+                initializer=_set_up_worker,
                 initargs=(os.getpid(),),
             )
             self._exit.enter_context(backend)
             self._exit.callback(self.stop_workers)
         self._exit.enter_context(warnings.catch_warnings())
-        # The engine leaks, so joblib renews its workers now and then.
+        # A worker that is renewed is no cause for alarm.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         warnings.filterwarnings("ignore", r"\d+ tasks (which were still|have been successfully)")
         return self

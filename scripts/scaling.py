@@ -72,9 +72,10 @@ def candidate(folder: Path) -> None:
 
 
 def workers(folder: Path) -> None:
-    one = prepared(folder, "one period", periods=ONE_PERIOD, search={"joint": False, "keep": 10})
+    one = prepared(folder, "one period", periods=ONE_PERIOD)
+    short = prepared(folder, "one period, short", periods=ONE_PERIOD, search={"joint": False, "keep": 10})
     sixteen = prepared(folder, "16 periods", compact_plan(), search=SEARCH_ONLY)
-    for config in (one, sixteen):
+    for config in (one, short, sixteen):
         alone, both = (
             command("calibrate", config, "-q", "--jobs", n, "--output", folder / f"{config.stem} {n}")
             for n in (1, 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,7 @@ def assess(
     bench.engine.purpose = "validation"
     progress.stage("Checking", 2 * (len(files) + len(draws) + 3))
 
+    @lru_cache(maxsize=8)
     def model(name: str) -> Model:
         return (
             Model.of(project.building)

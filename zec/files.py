@@ -46,7 +46,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def csv_text(table: "pd.DataFrame") -> str:
+def csv_text(table: pd.DataFrame) -> str:
     """A table without its index. Text that a spreadsheet would run gets a leading apostrophe."""
 
     def as_text(cell: object) -> object:
@@ -58,11 +58,11 @@ def csv_text(table: "pd.DataFrame") -> str:
     return safe.rename(columns=as_text).to_csv(index=False, lineterminator="\n")
 
 
-def write_csv(path: Path, table: "pd.DataFrame") -> None:
+def write_csv(path: Path, table: pd.DataFrame) -> None:
     write_atomically(path, csv_text(table))
 
 
-def read_csv(path: Path, text_columns: Collection[str]) -> "pd.DataFrame":
+def read_csv(path: Path, text_columns: Collection[str]) -> pd.DataFrame:
     """A table that `csv_text` wrote. A zone named 101 or NA stays text."""
     import pandas as pd
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from zec.store.run import Run
 
 
-def table(frame: "pd.DataFrame", digits: int = 4) -> str:
+def table(frame: pd.DataFrame, digits: int = 4) -> str:
     return frame.to_string(
         index=False,
         na_rep="-",
@@ -21,7 +21,7 @@ def bullets(lines: list[str]) -> str:
     return "\n".join(textwrap.fill(line, 110, initial_indent="- ", subsequent_indent="  ") for line in lines)
 
 
-def closing(run: "Run") -> str:
+def closing(run: Run) -> str:
     """The best models beside the uncalibrated one, the building's figures and the verdict."""
     days, verdict, genes = run.results["checking"], run.results["verdict"], run.parameters
     parts = [

@@ -117,7 +117,7 @@ def _is_path(word: str) -> bool:
     )
 
 
-def _summary(result: "Savings") -> str:
+def _summary(result: Savings) -> str:
     import pandas as pd
 
     from zec.cli.printing import table

@@ -2,7 +2,6 @@
 
 import math
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from zec.inputs.names import plain
 from zec.inputs.series import read_series
 from zec.validation.indices import INDICES, NEAR_ZERO, compute, explain
 
-Source: TypeAlias = str | Path | pd.Series
+type Source = str | Path | pd.Series
 # What loggers write, with either sign, in place of a reading.
 _FAULT_CODES = (85, 99, 99.9, 99.99, 127, 888, 999, 999.9, 999.99, 9999, 99999, 32767, 32768)
 

@@ -42,7 +42,7 @@ def clock(name: str) -> tzinfo:
             return timezone(-offset if fixed[1] == "-" else offset)
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         hint = suggestion(name, sorted(available_timezones()))
         raise ValueError(f"'{name}' is neither a time zone nor an offset such as UTC+1. {hint}") from None
 

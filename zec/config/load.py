@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
@@ -11,8 +11,6 @@ from pydantic_core import ErrorDetails
 from zec.config.settings import Config
 from zec.errors import InputError
 from zec.files import decode, read_bytes
-
-Settings = TypeVar("Settings")
 
 
 class _Loader(yaml.SafeLoader):
@@ -49,7 +47,7 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}: this is not a YAML file ({error}).") from None
 
 
-def validated(kind: type[Settings], given: Any, path: Path) -> Settings:
+def validated[Settings](kind: type[Settings], given: Any, path: Path) -> Settings:
     """`given` as settings of `kind`, with paths taken from the folder of the file at `path`."""
     try:
         return TypeAdapter(kind).validate_python(given, context={"folder": path.parent})

@@ -59,7 +59,7 @@ class Engine:
     def _load(self, key: str) -> Outcome | None:
         try:
             stored = np.load(self.folder / f"{key}.npy")
-        except (OSError, ValueError, EOFError):
+        except OSError, ValueError, EOFError:
             return None  # Absent, or cut short by a power failure.
         return Failure(str(stored)) if stored.dtype.kind == "U" else stored
 

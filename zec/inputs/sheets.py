@@ -46,7 +46,7 @@ def read_sheets(path: Path) -> list[Sheet]:
     return list(_text(_as_utf8(content, path), path))
 
 
-def _as_utf8(content: bytes, path: Path) -> "_Chain":
+def _as_utf8(content: bytes, path: Path) -> _Chain:
     """A text file's bytes in UTF-8. The long tail of a large file is mostly ASCII and needs no decoding."""
     cut = content.find(b"\n", _HEAD_BYTES) + 1
     if not cut or b"\0" in content[:cut] or np.frombuffer(content, np.uint8)[cut:].max(initial=0) > 127:

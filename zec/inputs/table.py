@@ -45,11 +45,11 @@ class Table:
     def __len__(self) -> int:
         return len(self._lines)
 
-    def line(self, row: int) -> int:
+    def line(self, row: int | np.integer) -> int:
         """The line of the file, or the row of the sheet, that holds a row."""
         return int(self._lines[row])
 
-    def place(self, row: int | None = None, column: str | None = None) -> str:
+    def place(self, row: int | np.integer | None = None, column: str | None = None) -> str:
         """The start of a message: file, sheet, line and column."""
         parts = [
             str(self.path),

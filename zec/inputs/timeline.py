@@ -67,7 +67,7 @@ class _Reader:
         """Each row's place in a list of the clocks that cells name."""
         self.is_unix = False
 
-    def error(self, position: int, message: str) -> InputError:
+    def error(self, position: int | np.integer, message: str) -> InputError:
         return InputError(f"{self.table.place(self.rows[position])}: {message}")
 
     def naive(self, dayfirst: bool | None) -> pd.DatetimeIndex:
@@ -114,7 +114,7 @@ class _Reader:
         texts += [label for column in about for label in column.labels if len(label.split()) == 1]
         return next(filter(None, (named_clock(text, local) for text in texts)), None)
 
-    def _written(self, position: int) -> str:
+    def _written(self, position: int | np.integer) -> str:
         cells = {role: self.table.texts(name)[self.rows[position]] for role, name in self.source.items()}
         named = "year" in cells
         return (

@@ -61,6 +61,7 @@ class Design:
 
     def level(self, rows: Rows) -> np.ndarray:
         """The rough fit's use per day."""
+        assert self.rough is not None
         return self.rough @ self.columns(rows) / rows.lengths
 
     def scatter(self, rows: Rows) -> np.ndarray:

@@ -47,7 +47,7 @@ class Memory:
 
     def surprises(self, residuals: np.ndarray, factors: np.ndarray) -> np.ndarray:
         """What the earlier residuals do not explain. Rows are on the last axis."""
-        own, *earlier = map(np.multiply, factors, self._terms(residuals))
+        own, *earlier = map(np.multiply, factors, self._terms(residuals), strict=False)
         for term in earlier:
             own += term
         return own
@@ -59,11 +59,11 @@ class Memory:
         for row, start in enumerate(self._window_start):
             own, *earlier = factors[self._gap_of_row[row]]
             terms = residuals[row - 1], self._share[row] * (before[row] - before[start])
-            residuals[row] = (surprises[row] - sum(map(np.multiply, earlier, terms))) / own
+            residuals[row] = (surprises[row] - sum(map(np.multiply, earlier, terms, strict=False))) / own
             before[row + 1] = before[row] + residuals[row]
         return residuals
 
-    def with_run_up(self) -> "Memory":
+    def with_run_up(self) -> Memory:
         """With enough steps put in front for a simulated drift to reach its usual size."""
         run_up = np.arange(-3 * _WINDOW if self.size == 2 else 0, 0)
         return Memory(np.append(self.steps[0] + run_up, self.steps), self.size)

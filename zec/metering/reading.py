@@ -4,7 +4,6 @@ import re
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from zec.metering.billing import place_in_time
 from zec.metering.dates import Dates, find_dates, find_day_count
 from zec.metering.rows import Rows
 
-Meter: TypeAlias = str | Path | pd.DataFrame
+type Meter = str | Path | pd.DataFrame
 MOST_ROWS = 5000
 _NUMBERS = (-1e30, 1e30)
 _TEMPERATURES = (-90, 340)  # in °C, °F or K; beyond them lie marks for "missing", such as -999
@@ -36,10 +35,10 @@ class Columns:
 class _FrameTable(Table):
     """A DataFrame that went through a CSV file, so that it is read by the same rules as one."""
 
-    def line(self, row: int) -> int:
+    def line(self, row: int | np.integer) -> int:
         return super().line(row) - 2
 
-    def place(self, row: int | None = None, column: str | None = None) -> str:
+    def place(self, row: int | np.integer | None = None, column: str | None = None) -> str:
         return super().place(row, column).replace(", line ", ", row ", 1)
 
 

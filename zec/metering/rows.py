@@ -30,7 +30,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.energy)
 
-    def take(self, which: np.ndarray) -> "Rows":
+    def take(self, which: np.ndarray) -> Rows:
         """The rows that a mask or a list of positions picks."""
         held = {field.name: getattr(self, field.name) for field in fields(self)}
         picked: dict[str, Any] = {name: a[which] for name, a in held.items() if isinstance(a, np.ndarray)}
@@ -59,7 +59,7 @@ class Rows:
         missing = (np.diff(self.first).astype(int) - self.lengths[:-1]) / np.median(self.lengths)
         return np.cumsum([0, *(1 + np.round(missing).clip(0))]).astype(int)
 
-    def name(self, row: int) -> str:
+    def name(self, row: int | np.integer) -> str:
         """A row as messages name it."""
         return str(self.places[row]) if self.dates is None else f"{self.places[row]} ({self.dates[row]})"
 

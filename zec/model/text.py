@@ -77,7 +77,7 @@ class Record:
         """A field's number or else its default. None for a blank with no default, or `autocalculate`."""
         return to_number(self.setting(key))
 
-    def with_fields(self, changes: Mapping[int, str | Field] | Mapping[str, str | Field]) -> "Record":
+    def with_fields(self, changes: Mapping[int, str | Field] | Mapping[str, str | Field]) -> Record:
         """A copy with some fields set. A plain string keeps the field's origin."""
         placed = {self.position(key): value for key, value in changes.items()}
         size = max([len(self.fields), *(at + 1 for at in placed)])

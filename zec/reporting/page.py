@@ -51,7 +51,7 @@ def script(*names: str) -> Script:
     return Script(Markup(code), "sha256-" + base64.b64encode(hashlib.sha256(code.encode()).digest()).decode())
 
 
-def inline_svg(figure: "Figure", description: str) -> Markup:
+def inline_svg(figure: Figure, description: str) -> Markup:
     """A figure as an <svg> element. The description is what a screen reader says."""
     buffer = io.StringIO()
     with styled(), warnings.catch_warnings():

@@ -65,7 +65,7 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_figure(height: float, width: float = PAGE_WIDTH_INCHES) -> "Figure":
+def new_figure(height: float, width: float = PAGE_WIDTH_INCHES) -> Figure:
     """An empty figure, sized in inches. Make it and draw on it inside `styled`."""
     from matplotlib.figure import Figure
 

@@ -57,7 +57,7 @@ def _between(title: str, low: pd.Series, high: pd.Series) -> Column:
         digits = next((digits for digits in range(3, 7) if number(a, digits) != number(b, digits)), None)
         return f"{number(a, digits)} to {number(b, digits)}" if digits else number(a)
 
-    return Column(title, list(map(text, low, high)), list(low), "whole")
+    return Column(title, list(map(text, low, high, strict=True)), list(low), "whole")
 
 
 def _change(title: str, before: pd.Series, after: pd.Series) -> Column:

@@ -18,7 +18,7 @@ NETTING_HOURS = 4
 class Course:
     """Arrays are (steps, measured zones). `setpoints` and `held` cover the lead-in; the rest follow it."""
 
-    window: "Window"
+    window: Window
     steps_per_hour: int
     setpoints: np.ndarray
     held: np.ndarray
@@ -31,7 +31,7 @@ class Course:
     """Steps over which heating and cooling cancel."""
 
     @classmethod
-    def of(cls, window: "Window", columns: list[int], steps_per_hour: int, denoise: bool) -> Self:
+    def of(cls, window: Window, columns: list[int], steps_per_hour: int, denoise: bool) -> Self:
         """The course of the zones in these columns of a window."""
         temperature, free = window.temperature[:, columns], window.free[:, columns]
         lead = window.period.lead_in * 24 * steps_per_hour

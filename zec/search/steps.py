@@ -109,7 +109,7 @@ class Evidence:
         # A few blocks say little about one unknown, so each leans on the overall figure.
         return float(overall), (seen + overall) / (expected + 1)
 
-    def with_likeliest_offsets(self, space: Space, spreads: np.ndarray) -> "Evidence":
+    def with_likeliest_offsets(self, space: Space, spreads: np.ndarray) -> Evidence:
         """Choose the offsets' prior by its marginal likelihood, so that good sensors are given none."""
         curvature, slope = self.normal_equations(np.r_[space.start, np.zeros(len(self.point) - len(space))])
         free = np.ix_(*[np.r_[space.visible, np.ones(len(self.point) - len(space), bool)]] * 2)
@@ -126,7 +126,7 @@ class Evidence:
         return replace(self, offset_spread=float(min(spreads, key=deviance)))
 
     @classmethod
-    def joined(cls, parts: Sequence["Evidence"]) -> "Evidence":
+    def joined(cls, parts: Sequence[Evidence]) -> Evidence:
         """The evidence of several periods around one point."""
         jacobian, residuals = (
             np.vstack([p.jacobian for p in parts]),
@@ -134,7 +134,7 @@ class Evidence:
         )
         return cls(parts[0].point, jacobian, residuals, independent_blocks([part.blocks for part in parts]))
 
-    def at(self, space: Space, point: np.ndarray) -> "Evidence":
+    def at(self, space: Space, point: np.ndarray) -> Evidence:
         """Carried over to another point, of genes alone."""
         residuals = self.residuals + self.jacobian @ space.step_to(self.point, point)
         return Evidence(point, self.jacobian * space.stretch(self.point, point), residuals, self.blocks)
@@ -170,7 +170,7 @@ class LoadModel:
             left = residuals - jacobian @ np.linalg.solve(*evidence.posterior(space))
         return evidence
 
-    def moved(self, space: Space, point: np.ndarray, residuals: np.ndarray) -> "LoadModel":
+    def moved(self, space: Space, point: np.ndarray, residuals: np.ndarray) -> LoadModel:
         """The model at another point, with each zone's row corrected by Broyden's rule."""
         step = space.step_to(self.point, point)
         # Schubert's form: a row changes only for the genes that it feels, in proportion to how much.

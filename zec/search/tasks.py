@@ -6,7 +6,7 @@ many searches fill one pool without threads, in an order that does not depend on
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -23,13 +23,12 @@ class Run:
     floating: bool = False
 
 
-Result = TypeVar("Result")
-Results = list[np.ndarray | None]
-Task = Generator[list[Run], Results, Result]
-Evaluator = Callable[[list[Run]], Results]
+type Results = list[np.ndarray | None]
+type Task[Result] = Generator[list[Run], Results, Result]
+type Evaluator = Callable[[list[Run]], Results]
 
 
-def together(tasks: Sequence[Task[Result]]) -> Task[list[Result]]:
+def together[Result](tasks: Sequence[Task[Result]]) -> Task[list[Result]]:
     """Advance several tasks in step, with their batches joined."""
     finished: dict[int, Result] = {}
     answers: dict[int, Any] = dict.fromkeys(range(len(tasks)))
@@ -46,7 +45,7 @@ def together(tasks: Sequence[Task[Result]]) -> Task[list[Result]]:
         answers = {at: [next(results) for _ in batch] for at, batch in batches.items()}
 
 
-def complete(task: Task[Result], evaluate: Evaluator) -> Result:
+def complete[Result](task: Task[Result], evaluate: Evaluator) -> Result:
     """Run a task to its end."""
     answer: Any = None
     while True:

@@ -157,7 +157,7 @@ class Folder:
             file for file in files if file.suffix.lower() == ".idf" and not file.name.startswith(".")
         )
 
-    def for_validation(self, output: Path | None) -> "Folder":
+    def for_validation(self, output: Path | None) -> Folder:
         """The next free folder under `validations/`, or the user's, which must be empty."""
         if output is None:
             numbered = (self.path / "validations" / str(number) for number in count(1))

@@ -75,7 +75,7 @@ class StoredTable:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, run: "Run | None", owner: type) -> Any:
+    def __get__(self, run: Run | None, owner: type) -> Any:
         if run is None:
             return self
         path = run.path / f"{self.name}.csv"

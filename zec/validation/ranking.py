@@ -55,7 +55,7 @@ def rank_models(
     scored: np.ndarray,
     weights: np.ndarray,
     zones: Sequence[str],
-    settings: "Validation",
+    settings: Validation,
     parameters: int,
 ) -> Ranking:
     """Rank `runs`, the first of which is the uncalibrated model.

@@ -26,7 +26,7 @@ class Scorer:
         measured: np.ndarray,
         scored: np.ndarray,
         weights: np.ndarray,
-        settings: "Validation",
+        settings: Validation,
         parameters: int,
     ) -> None:
         self.settings = settings

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from zec.model import schema
 from zec.model.draft import Draft
@@ -29,8 +28,6 @@ _LAYERS = (
     ),
 )
 _CONSTRUCTIONS = ("Construction", "Construction:FfactorGroundFloor", "Construction:CfactorUndergroundWall")
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -119,7 +116,7 @@ def nearness(draft: Draft) -> dict[str, float]:
     )
 
 
-def leading(scores: Mapping[Key, float], most: int, least_share: float = 0.04) -> list[Key]:
+def leading[Key: Hashable](scores: Mapping[Key, float], most: int, least_share: float = 0.04) -> list[Key]:
     """The keys with the highest scores, as long as each holds a share of the total that data could show."""
     total = sum(scores.values())
     ranked = sorted(scores, key=lambda key: -scores[key])[:most]

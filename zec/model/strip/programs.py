@@ -46,7 +46,7 @@ class Line:
     program: Record
     text: str
     words: list[str]
-    blocks: list[list["Line"]]
+    blocks: list[list[Line]]
 
 
 class Programs:

@@ -7,6 +7,7 @@ import re
 import tempfile
 import threading
 import time
+import warnings
 from collections import deque
 from ctypes import CDLL, c_void_p
 from functools import cache
@@ -23,7 +24,8 @@ _one_run_at_a_time = threading.Lock()
 
 @cache
 def _api() -> Any:
-    from pyenergyplus.api import EnergyPlusAPI
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # of a stray backslash in it
+        from pyenergyplus.api import EnergyPlusAPI
 
     if platform.libc_ver()[0] == "glibc":
         # Keep freed memory for the next run: mapping it afresh takes a sixth of a small model's time.
